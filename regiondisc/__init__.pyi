@@ -1,0 +1,3 @@
+from .errors import Cancelled as Cancelled
+from .errors import InputError as InputError
+from .errors import Notice as Notice

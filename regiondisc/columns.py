@@ -1,0 +1,167 @@
+"""What a table's columns hold: their kind, their units, and which of their values are censored.
+
+A lab value such as ``<0.5`` is stored as the number 0.5, with ``<`` in a companion column named
+``<column>_qualifier``. Being a column, the mark follows its row through sorting, filters, joins and
+exports. Units are in ``table.attrs["units"]``, by column name.
+"""
+
+import difflib
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from .errors import InputError, listing
+
+Kind = Literal["boolean", "number", "date", "category", "geometry"]
+
+QUALIFIER_SUFFIX = "_qualifier"
+RARE_LIMIT_SHARE = 0.01
+MOSTLY_CENSORED_SHARE = 0.5
+MAX_CATEGORIES = 30
+
+_NOT_A_VARIABLE = re.compile(
+    r"(^|[^a-z])(id|fid|uid|objectid|index|number|code|geocode|fips|staid|key|lat|latitude|lon|long|"
+    r"longitude|lng|easting|northing|xcoo|ycoo|xcoord|ycoord|utm|dms)($|[^a-z])",
+    re.IGNORECASE,
+)
+
+
+def column(table: pd.DataFrame, name: str) -> pd.Series:
+    """The named column, or an error that offers the nearest names."""
+    if name not in table.columns:
+        names = [str(each) for each in data_columns(table)]
+        near = difflib.get_close_matches(str(name), names)
+        hint = f"Did you mean {listing(near)}?" if near else f"Choose one of {listing(names)}."
+        raise InputError(f"There is no column {name!r}. {hint}")
+    values = table[name]
+    if isinstance(values, pd.DataFrame):
+        raise InputError(f"Several columns are named {name!r}. Give each its own name.")
+    return values
+
+
+def kind(values: pd.Series) -> Kind:
+    """Whether a column holds yes/no values, numbers, dates, shapes or categories (any other text)."""
+    if values.dtype.name == "geometry":
+        return "geometry"
+    if types.is_datetime64_any_dtype(values):
+        return "date"
+    if values.dtype == object:
+        inferred = types.infer_dtype(values)
+        if inferred == "boolean":
+            return "boolean"
+        return "number" if inferred in ("integer", "floating", "mixed-integer-float") else "category"
+    if types.is_bool_dtype(values):
+        return "boolean"
+    return "number" if types.is_numeric_dtype(values) else "category"
+
+
+def numbers(table: pd.DataFrame, name: str) -> np.ndarray:
+    """A numeric or boolean column as floats, with NaN for missing and infinite values."""
+    values = column(table, name)
+    if kind(values) not in ("number", "boolean"):
+        raise InputError(
+            f"Column {name!r} holds {listing(values.dropna().unique()[:3])}, but numbers are needed here. "
+            "Choose a numeric column."
+        )
+    floats = values.to_numpy(dtype=float, na_value=np.nan)
+    return np.where(np.isfinite(floats), floats, np.nan)
+
+
+def unit(table: pd.DataFrame, name: str) -> str:
+    """The column's unit, or an empty string."""
+    return table.attrs.get("units", {}).get(name, "")
+
+
+def qualifier_name(name: str) -> str:
+    """The name of the column that marks `name`'s censored values with ``<`` or ``>``."""
+    return f"{name}{QUALIFIER_SUFFIX}"
+
+
+def data_columns(table: pd.DataFrame) -> list[str]:
+    """The columns that users choose from: all but the geometry and the censoring marks."""
+    marks = {qualifier_name(name) for name in table.columns}
+    return [name for name, dtype in table.dtypes.items() if name not in marks and dtype.name != "geometry"]
+
+
+def censored(table: pd.DataFrame, name: str, mark: str = "<") -> np.ndarray:
+    """Which of the column's values are limits: true values below them (``<``) or above (``>``)."""
+    if qualifier_name(name) not in table.columns:
+        return np.zeros(len(table), bool)
+    marked = (table[qualifier_name(name)] == mark).to_numpy(dtype=bool, na_value=False)
+    return marked & table[name].notna().to_numpy()
+
+
+@dataclass(frozen=True)
+class Levelled:
+    """A column in which all that lies under the highest detection limit is tied at half that limit."""
+
+    values: np.ndarray
+    limit: float | None = None
+    tied: int = 0
+    made_missing: int = 0
+
+
+def levelled(table: pd.DataFrame, name: str) -> Levelled:
+    """Remove the differences between detection limits, which follow survey batches and not geology.
+
+    A limit is too rare to set the level when under 1% of the known values carry it or a higher one,
+    and levelling to it would tie more measured values than that. Those few values become missing.
+    """
+    values, below = numbers(table, name), censored(table, name)
+    below &= ~np.isnan(values)
+    if not below.any():
+        return Levelled(values)
+    limits, counts = np.unique(values[below], return_counts=True)
+    at_or_over = counts[::-1].cumsum()[::-1]
+    measured = np.sort(values[~below & ~np.isnan(values)])
+    lost = np.searchsorted(measured, limits)
+    rare = (at_or_over < RARE_LIMIT_SHARE * (len(measured) + below.sum())) & (lost > at_or_over)
+    rare[0] &= lost[0] > len(measured) / 10
+    if rare.all():
+        return Levelled(np.where(below, np.nan, values), made_missing=int(below.sum()))
+    limit = float(limits[~rare].max())
+    unusable = below & (values > limit)
+    tied = (below | (values < limit)) & ~unusable
+    values = np.where(unusable, np.nan, np.where(tied, limit - abs(limit) / 2, values))
+    return Levelled(values, limit, int(tied.sum()), int(unusable.sum()))
+
+
+def mostly_censored(table: pd.DataFrame, name: str) -> bool:
+    """Whether more than half of the known values lie under the column's highest detection limit."""
+    if qualifier_name(name) not in table.columns:
+        return False
+    level = levelled(table, name)
+    return level.tied > MOSTLY_CENSORED_SHARE * np.count_nonzero(~np.isnan(level.values))
+
+
+def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:
+    """The default choices of the given kinds: no ids, coordinates, constants or mostly censored columns."""
+    return [name for name in data_columns(table) if kind(table[name]) in kinds and _is_variable(table, name)]
+
+
+def _is_variable(table: pd.DataFrame, name: str) -> bool:
+    if _NOT_A_VARIABLE.search(str(name)) or name in table.attrs.get("coordinates", ()):
+        return False
+    values = table[name].dropna()
+    if len(values) < max(2, len(table) / 10):
+        return False
+    if kind(values) != "number":
+        return 2 <= values.astype(str).nunique() <= min(MAX_CATEGORIES, max(2, len(values) / 2))
+    floats = values.to_numpy(dtype=float)
+    steps = np.diff(floats)
+    counts_rows = len(floats) > 5 and (steps > 0).all() and (steps % 1 == 0).all() and np.median(steps) == 1
+    if floats.min() == floats.max() or counts_rows:
+        return False
+    return not (_is_coordinate(table, name) or mostly_censored(table, name))
+
+
+def _is_coordinate(table: pd.DataFrame, name: str) -> bool:
+    if getattr(table, "active_geometry_name", None) is None:
+        return False
+    some = table.iloc[:: max(1, len(table) // 200)]
+    corners = some.geometry.bounds
+    return any(np.allclose(numbers(some, name), corners[axis], rtol=1e-7) for axis in ("minx", "miny"))

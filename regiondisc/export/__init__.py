@@ -1,0 +1,1 @@
+"""Results as GIS files, tables, figures and reports."""

@@ -1,0 +1,1 @@
+"""Files and databases in, GeoDataFrames out; preparing and combining layers."""

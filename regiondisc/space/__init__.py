@@ -1,0 +1,1 @@
+"""Where the points are: projection, neighbours, contiguity and outlines."""

@@ -1,0 +1,1 @@
+"""Help with choosing settings, and the search that needs none."""

@@ -1,0 +1,1 @@
+"""Streamlit and pydeck parts that the pages share."""
