@@ -1,0 +1,80 @@
+"""The choices a reader would otherwise guess."""
+
+from typing import Any
+
+from ..errors import InputError
+from ..parameters import Configurable, parameter
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
+PLANE = "plane"
+
+
+class ReadOptions(Configurable):
+    """How to read a source. Whatever is left at None is worked out from the source itself.
+
+    `layer` is a layer, sheet or table, by name or by position from 0. `query` is a SELECT statement for
+    a database. `crs` is anything pyproj accepts, or ``"plane"`` for coordinates that are not on the Earth.
+    `encoding` is the name of a text encoding, such as ``"cp1252"``.
+    """
+
+    layer: str | int | None = None
+    query: str | None = None
+    crs: Any = None
+    encoding: str | None = None
+    x: str | None = parameter(
+        "column", "Longitude or x", "The column of longitudes, eastings, or shapes as WKT.", default=None
+    )
+    y: str | None = parameter(
+        "column", "Latitude or y", "The column of latitudes or northings.", default=None
+    )
+    swap_axes: bool = parameter(
+        "flag", "Swap x and y", "For files that hold latitudes where longitudes belong.", default=False
+    )
+    positive_west: bool = parameter(
+        "flag", "Longitudes are positive west", "For files that write 100° W as 100.", default=False
+    )
+    keep_zero: bool = parameter(
+        "flag", "Keep points at (0, 0)", "A lone (0, 0) usually stands for an unknown place.", default=False
+    )
+    header_row: int | None = parameter(
+        "integer",
+        "Header row",
+        "The row of column names, from 1. 0 means there is none.",
+        default=None,
+        low=0,
+    )
+    separator: str | None = parameter(
+        "choice", "Separator", "What stands between the cells of a row.", default=None, choices=(*SEPARATORS,)
+    )
+    decimal: str | None = parameter(
+        "choice", "Decimal mark", "Whether a half is 0.5 or 0,5.", default=None, choices=(".", ",")
+    )
+    day_first: bool | None = parameter(
+        "flag", "Day before month", "Whether 01/02/2024 is in February.", default=None
+    )
+    negative_limits: bool = parameter(
+        "flag", "Negative numbers are detection limits", "For files that write <0.5 as -0.5.", default=False
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if isinstance(self.layer, bool) or not isinstance(self.layer, str | int | None):
+            raise InputError(f"layer is {self.layer!r}, but must be a name or a position. Give one of those.")
+        for name in ("query", "encoding", "x", "y"):
+            if not isinstance(getattr(self, name), str | None):
+                raise InputError(f"{name} is {getattr(self, name)!r}, but must be text. Put it in quotes.")
+        if self.crs not in (None, PLANE):
+            object.__setattr__(self, "crs", _crs_text(self.crs))
+
+
+def _crs_text(crs: Any) -> str:
+    from pyproj import CRS
+    from pyproj.exceptions import CRSError
+
+    try:
+        parsed = CRS.from_user_input(crs)
+    except CRSError:
+        raise InputError(
+            f"crs is {crs!r}, which names no known coordinate system. Give a code such as 'EPSG:4326'."
+        ) from None
+    return parsed.srs

@@ -1,0 +1,41 @@
+"""What a reader found, assumed and set aside."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+
+@dataclass
+class LoadReport:
+    """An account of one reading, in sentences.
+
+    `set_aside` counts rows by reason. `guessed` holds the `ReadOptions` fields that were worked out
+    from the source, with their values. `layers` lists the source's layers, sheets or tables.
+    """
+
+    found: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    set_aside: dict[str, int] = field(default_factory=dict)
+    guessed: dict[str, Any] = field(default_factory=dict)
+    layers: list[str] = field(default_factory=list)
+
+    def notices(self) -> list[str]:
+        """The assumptions, then a sentence for each kind of row that was set aside."""
+        counts = [
+            f"Set aside {count:,} {'row' if count == 1 else 'rows'}: {reason}."
+            for reason, count in self.set_aside.items()
+        ]
+        return self.assumed + counts
+
+    def __str__(self) -> str:
+        return "\n".join(self.found + self.notices())
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A source once read. `set_aside` holds the rows left out of `data`, the reason in its first column."""
+
+    data: pd.DataFrame
+    report: LoadReport
+    set_aside: pd.DataFrame
