@@ -1,0 +1,77 @@
+"""How kernels are compiled: on first use, without the GIL, and cached on disk."""
+
+import functools
+import inspect
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba import types
+from numba.extending import is_jitted
+
+Vector = types.float64[::1]
+Matrix = types.float64[:, ::1]
+Indices = types.int32[::1]
+Mask = types.boolean[::1]
+SCORE_SIGNATURE = types.float64(Vector, Vector)
+Score = types.FunctionType(SCORE_SIGNATURE)
+
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+
+
+def jit(function: Callable[..., Any], **options: Any) -> Any:
+    """Compile `function` when it is first called, for the types it is called with."""
+    # numba notices edits to a kernel's own file only, and names its cache after the qualified name.
+    function.__qualname__ = f"{function.__name__}_{_checksum_of_callees(function):08x}"
+    return numba.njit(cache=True, **_OPTIONS, **options)(function)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Like `jit`, for a small helper in a hot loop. It may not allocate, and so counts no references."""
+    return jit(function, forceinline=True, _nrt=False)
+
+
+def typed(signature: Any, **options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Like `jit`, for one signature. A kernel that takes a `Score` needs it to compile once for all."""
+
+    def decorate(function: Callable[..., Any]) -> Any:
+        kernel, lock = jit(function, **options), threading.Lock()
+
+        @functools.wraps(function)
+        def call(*arguments: Any) -> Any:
+            with lock:
+                if not kernel.signatures:
+                    kernel.compile(signature)
+                    kernel.disable_compile()
+            return kernel(*arguments)
+
+        return call
+
+    return decorate
+
+
+@functools.lru_cache(maxsize=256)
+def compiled_score(function: Callable[..., float]) -> Any:
+    """A measure's ``score(sums, params)`` as a `Score` that any kernel can call."""
+    if is_jitted(function):
+        function = function.py_func  # type: ignore[attr-defined]
+    if (function.__module__ or "").startswith("regiondisc."):
+        kernel = jit(function)
+    else:
+        kernel = numba.njit(boundscheck=True, **_OPTIONS)(function)
+    kernel.compile(SCORE_SIGNATURE)
+    kernel.disable_compile()
+    return kernel
+
+
+def _checksum_of_callees(function: Callable[..., Any]) -> int:
+    checksum = 0
+    for name in function.__code__.co_names:
+        callee: Any = function.__globals__.get(name)
+        if is_jitted(callee) and callee.py_func is not function:
+            source = Path(inspect.getfile(callee.py_func)).read_bytes()
+            checksum = zlib.crc32(source + callee.py_func.__qualname__.encode(), checksum)
+    return checksum
