@@ -1,0 +1,116 @@
+"""What every step has in common: declared parameters, checked inputs, and a report."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from ...errors import InputError, notify
+from ...parameters import Configurable
+from ..report import LoadReport
+from .geotiff import Raster
+
+Holds = Literal["points", "features", "table", "raster"]
+
+_FITS: dict[Holds, tuple[Holds, ...]] = {
+    "points": ("points",),
+    "features": ("points", "features"),
+    "table": ("points", "features", "table"),
+    "raster": ("raster",),
+}
+HOLDS_IN_WORDS: dict[Holds, str] = {
+    "points": "points",
+    "features": "points, lines or polygons",
+    "table": "a table",
+    "raster": "a raster",
+}
+
+
+def holds(data: Any) -> Holds:
+    """Whether a layer's data are points, other features, a table without locations, or a raster."""
+    if isinstance(data, Raster):
+        return "raster"
+    if not isinstance(data, pd.DataFrame):
+        raise InputError(f"A {type(data).__name__} is not a layer. Give a GeoDataFrame, as read_points does.")
+    if getattr(data, "active_geometry_name", None) is None:
+        return "table"
+    only_points = (shapely.get_type_id(np.asarray(data.geometry.array)) <= shapely.GeometryType.POINT).all()
+    return "points" if only_points else "features"
+
+
+def fits(held: Holds, needed: Holds) -> bool:
+    """Whether a layer can serve where another kind is needed, as points can for a table."""
+    return held in _FITS[needed]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What a step made. `matched` marks the first input's rows that were kept, or that found a partner."""
+
+    data: pd.DataFrame
+    report: LoadReport
+    matched: np.ndarray | None = None
+
+
+class Step(Configurable):
+    """One way to make a layer from others. It never changes its inputs.
+
+    `function` names the public function with the same parameters, and the step in origins. `needs` says
+    what each input must hold. The parameters in `of_other` name columns of the second input.
+    """
+
+    function: ClassVar[str]
+    title: ClassVar[str]
+    help: ClassVar[str]
+    needs: ClassVar[tuple[Holds, ...]] = ("table",)
+    of_other: ClassVar[tuple[str, ...]] = ()
+
+    def apply(self, *inputs: Any) -> Outcome:
+        """Run the step, and return its data with a report."""
+        needs = self.needed()
+        if len(inputs) != len(needs):
+            raise InputError(f"{self.function} takes {len(needs)} layers, not {len(inputs)}. Give that many.")
+        for number, (data, needed) in enumerate(zip(inputs, needs, strict=True), 1):
+            if not fits(held := holds(data), needed):
+                found = "lines or polygons" if held == "features" else HOLDS_IN_WORDS[held]
+                raise InputError(
+                    f"Layer {number} holds {found}, but {self.function} needs {HOLDS_IN_WORDS[needed]} "
+                    "there. Choose another layer."
+                )
+            if held != "raster" and not data.columns.is_unique:
+                repeated = data.columns[data.columns.duplicated()][0]
+                raise InputError(f"Several columns are named {repeated!r}. Give each its own name.")
+            if held != "raster" and len(data) == 0:
+                raise InputError(f"Layer {number} has no rows. Choose a layer with some.")
+        return self.run(*inputs)
+
+    def __call__(self, *inputs: Any) -> Any:
+        """Run the step and return its data, giving notice of what was assumed or set aside."""
+        outcome = self.apply(*inputs)
+        for notice in outcome.report.notices():
+            notify(notice)
+        return outcome.data
+
+    def needed(self) -> tuple[Holds, ...]:
+        """What each input must hold."""
+        return self.needs
+
+    def run(self, *inputs: Any, **named: Any) -> Outcome:
+        """The work itself, on checked inputs."""
+        raise NotImplementedError
+
+
+def share(marked: np.ndarray, noun: str = "points") -> str:
+    """A count in words.
+
+    >>> share(np.array([True, False]))
+    '1 of 2 points'
+    """
+    return f"{np.count_nonzero(marked):,} of {len(marked):,} {noun}"
+
+
+def renumbered(table: pd.DataFrame) -> pd.DataFrame:
+    """Number the rows from 0 again, unless the index has a name and so a meaning."""
+    return table if any(table.index.names) else table.reset_index(drop=True)

@@ -1,0 +1,126 @@
+"""Bring layers with different coordinate systems onto the same ground."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyproj
+import shapely
+
+from ...errors import InputError
+from ...space.frame import Frame
+
+# An edge that spans more longitude than this, short of the full circle, crosses the antimeridian.
+WIDEST_EDGE = 270
+CROSSING_NOTICE = "Edges that span over 270° of longitude were taken to cross the 180th meridian."
+
+
+def frame_of(layer: pd.DataFrame) -> Frame:
+    """The body that a layer lies on."""
+    return Frame(layer.crs)
+
+
+def coordinates(points: pd.DataFrame) -> np.ndarray:
+    """Each point's x and y, both NaN for a row without a location."""
+    xy, rows = shapely.get_coordinates(np.asarray(points.geometry.array), return_index=True)
+    placed, finite = np.full((len(points), 2), np.nan), np.isfinite(xy).all(axis=1)
+    placed[rows[finite]] = xy[finite]
+    return placed
+
+
+def moved(xy: np.ndarray, source: Any, target: Any) -> np.ndarray:
+    """Coordinates in another CRS: NaN for places that it cannot show."""
+    if source == target:
+        return xy
+    if not (Frame(source).round and Frame(target).round):
+        raise InputError(
+            "One layer has a coordinate system and the other is a plain plane, so they cannot be laid over "
+            "each other. Name the missing coordinate system where that layer is read."
+        )
+    try:
+        transformer = pyproj.Transformer.from_crs(source, target, always_xy=True)
+    except pyproj.exceptions.ProjError:
+        raise InputError(
+            f"There is no way from {source.name!r} to {target.name!r}. Check both coordinate systems."
+        ) from None
+    xy = np.column_stack(transformer.transform(xy[:, 0], xy[:, 1]))
+    return np.where(np.isfinite(xy), xy, np.nan)
+
+
+def simple_parts(features: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The features' single points, lines and polygons, the row of each, and what was assumed about them.
+
+    Longitudes are unwrapped (179, 181) where a part jumps across the antimeridian (179, -179).
+    """
+    parts, rows = np.asarray(features.geometry.array), np.arange(len(features))
+    while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
+        parts, whole = shapely.get_parts(parts, return_index=True)
+        rows = rows[whole]
+    drawn = shapely.get_num_coordinates(parts) > 0
+    parts, rows = parts[drawn], rows[drawn]
+    if not drawn.any():
+        raise InputError("No row of the other layer has a shape. Choose a layer with locations.")
+    crossing = 0
+    if features.crs is not None and features.crs.is_geographic:
+        west, _, east, _ = shapely.bounds(parts).T
+        for part in np.flatnonzero(east - west > WIDEST_EDGE):
+            unwrapped = _unwrapped(parts[part])
+            crossing += not unwrapped.equals_exact(parts[part], 0)
+            parts[part] = unwrapped
+    return parts, rows, [CROSSING_NOTICE] if crossing else []
+
+
+def _unwrapped(part: Any) -> Any:
+    if part.geom_type != "Polygon":
+        return shapely.LineString(_without_jumps(shapely.get_coordinates(part), full_circles=True))
+    shell, *holes = (
+        _closed(_without_jumps(shapely.get_coordinates(ring))) for ring in shapely.get_rings(part)
+    )
+    middle = (shell[:, 0].min() + shell[:, 0].max()) / 2
+    return shapely.Polygon(shell, [hole + (360 * round((middle - hole[0, 0]) / 360), 0) for hole in holes])
+
+
+def _without_jumps(lonlat: np.ndarray, full_circles: bool = False) -> np.ndarray:
+    """From -180 to 180 in one step is a parallel in a box or in a line of two corners, and else a jump."""
+    steps = np.diff(lonlat[:, 0])
+    jumps = (abs(steps) > WIDEST_EDGE) & ((abs(steps) < 360 - 1e-6) | (full_circles and len(steps) > 1))
+    lonlat[1:, 0] -= 360 * np.cumsum(np.sign(steps) * jumps)
+    return lonlat
+
+
+def _closed(ring: np.ndarray) -> np.ndarray:
+    """A ring that went once round the globe encloses the nearer pole."""
+    if abs(ring[0, 0] - ring[-1, 0]) < 180:
+        return ring
+    pole = np.copysign(90, ring[:, 1].mean())
+    return np.vstack([ring, (ring[-1, 0], pole), (ring[0, 0], pole), ring[0]])
+
+
+def containing(xy: np.ndarray, crs: Any, parts: np.ndarray, parts_crs: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs (point, part) in which the part is a polygon that holds the point, its edge included."""
+    polygons = np.flatnonzero(shapely.get_type_id(parts) == shapely.GeometryType.POLYGON)
+    if len(polygons) == 0:
+        return polygons, polygons
+    xy = moved(xy, crs, parts_crs)
+    shapes = parts[polygons]
+    if parts_crs is not None and parts_crs.is_geographic:
+        xy = np.column_stack([wrapped(xy[:, 0], -180), xy[:, 1]])
+        shapes, polygons = _with_turns(shapes, polygons)
+    located = np.flatnonzero(~np.isnan(xy).any(axis=1))
+    shape, point = shapely.STRtree(shapely.points(xy[located])).query(shapes, predicate="intersects")
+    return located[point], polygons[shape]
+
+
+def wrapped(longitudes: np.ndarray, west: float) -> np.ndarray:
+    """The same longitudes in the turn that starts at `west`. Those already there are untouched."""
+    return longitudes - 360 * np.floor((longitudes - west) / 360)
+
+
+def _with_turns(shapes: np.ndarray, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Add a copy, one turn away, of each shape that reaches the antimeridian."""
+    west, _, east, _ = shapely.bounds(shapes).T
+    forward = shapely.transform(shapes[west < -180], lambda xy: xy + (360, 0))
+    back = shapely.transform(shapes[east >= 180], lambda xy: xy - (360, 0))
+    return np.hstack([shapes, forward, back]), np.hstack(
+        [numbers, numbers[west < -180], numbers[east >= 180]]
+    )

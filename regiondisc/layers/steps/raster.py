@@ -1,0 +1,69 @@
+"""Attach the value of the raster cell that each point lies in."""
+
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+from ...parameters import parameter
+from .attaching import attached, name_parameter, named
+from .base import Outcome, Step
+from .geotiff import Raster, opened, read_raster
+from .placing import coordinates, moved, wrapped
+
+WINDOW_CELLS = 1 << 20
+MAX_BLOCK_CELLS = 1 << 28
+
+
+class AttachRaster(Step):
+    """See `attach_raster`."""
+
+    function = "attach_raster"
+    title = "Attach a raster's value"
+    help = "Read a GeoTIFF, such as elevation or rainfall, at each point."
+    needs = ("points", "raster")
+
+    band: int = parameter("integer", "Band", "Counted from 1.", default=1, low=1)
+    name: str | None = name_parameter()
+
+    def run(self, points: pd.DataFrame, raster: Raster) -> Outcome:
+        if self.band > raster.bands:
+            raise InputError(f"band is {self.band}, but the raster has {raster.bands}. Choose one of those.")
+        xy, index = moved(coordinates(points), points.crs, raster.crs), self.band - 1
+        with opened(raster.file) as image:
+            if raster.crs is not None and raster.crs.is_geographic:
+                xy[:, 0] = wrapped(xy[:, 0], min(image.bounds.left, image.bounds.right))
+            values = _cell_values(image, self.band, xy) * image.scales[index] + image.offsets[index]
+            title = image.descriptions[index] or PurePath(raster.file.name).stem
+            new = named(self.name, title, values, image.units[index] or "")
+        return attached(points, [new], ~np.isnan(values), "lie on a raster cell that has a value")
+
+
+def attach_raster(points: pd.DataFrame, raster: Any, band: int = 1, name: str | None = None) -> Any:
+    """Add the value of the cell under each point, with the file's scale and offset applied.
+
+    `raster` is a GeoTIFF's path, or what `read_raster` returns. Values are not interpolated.
+    """
+    return AttachRaster(band, name)(points, raster if isinstance(raster, Raster) else read_raster(raster))
+
+
+def _cell_values(image: Any, band: int, xy: np.ndarray) -> np.ndarray:
+    """Read one window of whole blocks at a time, and only windows that hold points."""
+    block_height, block_width = image.block_shapes[band - 1]
+    if block_height * block_width * image.count > MAX_BLOCK_CELLS or "complex" in image.dtypes[band - 1]:
+        raise InputError("The raster has huge blocks or complex values. Save it tiled, with real numbers.")
+    width = block_width * max(1, 1024 // block_width)
+    height = block_height * max(1, WINDOW_CELLS // (width * block_height))
+    inverse = np.reshape(~image.transform, (3, 3))[:2]
+    column, row = np.floor(xy @ inverse[:, :2].T + inverse[:, 2]).T
+    on = np.flatnonzero((column >= 0) & (column < image.width) & (row >= 0) & (row < image.height))
+    column, row = column[on].astype(np.int64), row[on].astype(np.int64)
+    values = np.full(len(xy), np.nan)
+    for members in pd.Series(on).groupby(row // height * image.width + column // width).indices.values():
+        top, left = row[members[0]] // height * height, column[members[0]] // width * width
+        window = (top, min(top + height, image.height)), (left, min(left + width, image.width))
+        cells = image.read(band, window=window, masked=True)[row[members] - top, column[members] - left]
+        values[on[members]] = cells.astype(float).filled(np.nan)
+    return values

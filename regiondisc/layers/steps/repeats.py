@@ -1,0 +1,85 @@
+"""Reduce the repeat samples of each site to one row."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ... import columns
+from ...errors import listing
+from ..report import LoadReport
+from .attaching import NewColumn, taken, with_columns
+from .base import Outcome, Step, renumbered
+from .censoring import Bounds
+from .sites import Groups, by_parameter, date_parameter, dates_of, how_parameter, note_estimates, sites_of
+
+
+class ReduceRepeats(Step):
+    """See `reduce_repeats`."""
+
+    function = "reduce_repeats"
+    title = "Reduce repeat samples"
+    help = "Make one row of all the rows at a site."
+
+    how: str = how_parameter("Keep the")
+    by: tuple[str, ...] = by_parameter()
+    date: str | None = date_parameter()
+
+    def run(self, table: pd.DataFrame) -> Outcome:
+        report = LoadReport()
+        sites = sites_of(table, self.by, report)
+        report.found.append(
+            f"Reduced {len(table):,} rows to {len(sites.sizes):,} sites by the {self.how}. "
+            f"{np.count_nonzero(sites.sizes > 1):,} sites had repeats, up to {sites.sizes.max():,} rows."
+        )
+        if self.how == "latest":
+            reduced = table.take(sites.latest(dates_of(table, self.date), report))
+        else:
+            reduced = self._summarised(table, sites, report)
+        return Outcome(
+            with_columns(renumbered(reduced), [NewColumn("n_samples", sites.sizes)], report), report
+        )
+
+    def _summarised(self, table: pd.DataFrame, sites: Groups, report: LoadReport) -> pd.DataFrame:
+        reduced, emptied, estimates = table.take(sites.first), [], 0
+        for name in columns.data_columns(table):
+            values, kind = table[name], columns.kind(table[name])
+            if name in self.by or name in table.attrs.get("coordinates", ()):
+                continue
+            if kind == "date":
+                reduced[name] = values.groupby(sites.codes).max().array
+                continue
+            qualified = columns.qualifier_name(name) in table
+            row, differ = sites.agreed(values)
+            if kind == "number" and (qualified or differ.any()):
+                bounds, estimated = sites.reduce_bounds(Bounds.of(table, name), self.how)
+                reduced[name], estimates = bounds.values, estimates + estimated
+                if qualified:
+                    reduced[columns.qualifier_name(name)] = pd.Series(bounds.marks(), reduced.index, "str")
+            elif kind == "boolean":
+                reduced[name] = _vote(sites.reduce(columns.numbers(table, name), self.how))
+            else:
+                reduced[name] = taken(values, np.where(differ, -1, row))
+                emptied += [name] if differ.any() else []
+        if emptied:
+            report.assumed.append(f"Left empty where a site's rows differ: {listing(emptied, most=8)}.")
+        note_estimates(report, estimates)
+        return reduced
+
+
+def reduce_repeats(
+    table: pd.DataFrame, how: str = "mean", by: Iterable[str] = (), date: str | None = None
+) -> Any:
+    """One row for each site, with ``n_samples`` counting the rows that it stands for.
+
+    A site is a location, or what the columns `by` name. ``"latest"`` keeps the whole row with the highest
+    `date`. ``"mean"``, ``"median"`` and ``"maximum"`` reduce each number on its own; text stays where the
+    rows agree, dates give the last, and yes/no values the majority (for the maximum, any yes).
+    """
+    return ReduceRepeats(how, by, date)(table)  # type: ignore[arg-type]
+
+
+def _vote(yes_share: np.ndarray) -> Any:
+    undecided = np.isnan(yes_share) | (yes_share == 0.5)
+    return pd.arrays.BooleanArray(yes_share > 0.5, undecided) if undecided.any() else yes_share > 0.5

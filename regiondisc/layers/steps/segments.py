@@ -1,0 +1,187 @@
+"""Nearest and nearby features, from a tree of boxes round their segments. A point is one of length 0."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ...compiled import inlined, jit
+
+LEAF = 8
+CHUNK = 50_000
+
+
+class SegmentTree(NamedTuple):
+    """A complete binary tree: node 1 is the root, and the second half of the nodes are the leaves.
+
+    `segments` has both ends of each in a row of six, `boxes` both corners, `feature` each segment's owner.
+    """
+
+    segments: np.ndarray
+    feature: np.ndarray
+    boxes: np.ndarray
+
+    @classmethod
+    def of(cls, starts: np.ndarray, ends: np.ndarray, feature: np.ndarray) -> "SegmentTree":
+        """Index segments whose ends have three coordinates."""
+        leaves = 1 << max(0, (len(starts) - 1) // LEAF).bit_length()
+        # Median splits halve each run of this order, as the tree does.
+        order = cKDTree(starts + ends, leafsize=LEAF, compact_nodes=False).indices
+        starts, ends = starts[order], ends[order]
+        first = np.arange(leaves) * len(starts) // leaves
+        boxes = np.empty((2 * leaves, 6))
+        boxes[leaves:, :3] = np.minimum.reduceat(np.minimum(starts, ends), first)
+        boxes[leaves:, 3:] = np.maximum.reduceat(np.maximum(starts, ends), first)
+        while leaves := leaves // 2:
+            left, right = boxes[2 * leaves : 4 * leaves : 2], boxes[2 * leaves + 1 : 4 * leaves : 2]
+            boxes[leaves : 2 * leaves, :3] = np.minimum(left[:, :3], right[:, :3])
+            boxes[leaves : 2 * leaves, 3:] = np.maximum(left[:, 3:], right[:, 3:])
+        return cls(np.hstack([starts, ends]), feature[order].astype(np.int64), boxes)
+
+    def nearest(self, places: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
+        """For each place, the nearest feature within reach (else -1) and the nearest spot on it.
+
+        Of features equally near, the lowest-numbered wins.
+        """
+        found, spots = np.full(len(places), -1), np.full(places.shape, np.nan)
+        _in_chunks(places, lambda rows: _nearest(*self, places, rows, float(reach), found, spots))
+        return found, spots
+
+    def count(self, places: np.ndarray, reach: float, pairs: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+        """For each place, how many features come within reach or are among its (place, feature) `pairs`."""
+        order = np.argsort(pairs[0])
+        first = np.searchsorted(pairs[0][order], np.arange(len(places) + 1))
+        given, counts = pairs[1][order].astype(np.int64), np.zeros(len(places), np.int64)
+        single = bool(len(given) == 0 and np.bincount(self.feature).max() == 1)
+        _in_chunks(
+            places, lambda rows: _count(*self, places, rows, float(reach), first, given, single, counts)
+        )
+        return counts
+
+
+def _in_chunks(places: np.ndarray, work: Callable[[np.ndarray], None]) -> None:
+    """Hand threads the rows that have a place, neighbours together so that they find the tree in cache."""
+    rows = np.flatnonzero(~np.isnan(places[:, 0]))
+    if len(rows) > CHUNK:
+        rows = rows[cKDTree(places[rows], leafsize=256, balanced_tree=False, compact_nodes=False).indices]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(work, np.array_split(rows, 1 + len(rows) // CHUNK)))
+
+
+@inlined
+def _squared_gap(boxes: np.ndarray, node: int, place: np.ndarray) -> float:
+    total = 0.0
+    for axis in range(3):
+        total += max(boxes[node, axis] - place[axis], place[axis] - boxes[node, axis + 3], 0.0) ** 2
+    return total
+
+
+@inlined
+def _squared_span(boxes: np.ndarray, node: int, place: np.ndarray) -> float:
+    total = 0.0
+    for axis in range(3):
+        total += max(place[axis] - boxes[node, axis], boxes[node, axis + 3] - place[axis]) ** 2
+    return total
+
+
+@inlined
+def _foot(segments: np.ndarray, row: int, place: np.ndarray) -> tuple[float, float]:
+    """The squared distance to a segment, and how far along it the nearest spot lies, from 0 to 1."""
+    dot = length = total = 0.0
+    for axis in range(3):
+        step = segments[row, axis + 3] - segments[row, axis]
+        dot += (place[axis] - segments[row, axis]) * step
+        length += step * step
+    along = min(max(dot / length, 0.0), 1.0) if length > 0 else 0.0
+    for axis in range(3):
+        total += (segments[row, axis] * (1 - along) + segments[row, axis + 3] * along - place[axis]) ** 2
+    return total, along
+
+
+@inlined
+def _run(node: int, leaves: int, size: int) -> tuple[int, int]:
+    """The range of segments under a node."""
+    last = node + 1
+    while node < leaves:
+        node, last = 2 * node, 2 * last
+    return (node - leaves) * size // leaves, (last - leaves) * size // leaves
+
+
+@jit
+def _nearest(
+    segments: np.ndarray,
+    feature: np.ndarray,
+    boxes: np.ndarray,
+    places: np.ndarray,
+    rows: np.ndarray,
+    reach: float,
+    found: np.ndarray,
+    spots: np.ndarray,
+) -> None:
+    leaves, stack = len(boxes) // 2, np.empty(64, np.int64)
+    for row in rows:
+        place, best, stack[0], height = places[row], reach * reach, 1, 1
+        while height:
+            height -= 1
+            node = stack[height]
+            if _squared_gap(boxes, node, place) > best:
+                continue
+            if node < leaves:
+                left_first = _squared_gap(boxes, 2 * node, place) < _squared_gap(boxes, 2 * node + 1, place)
+                stack[height], stack[height + 1] = 2 * node + left_first, 2 * node + 1 - left_first
+                height += 2
+                continue
+            start, stop = _run(node, leaves, len(segments))
+            for each in range(start, stop):
+                squared, along = _foot(segments, each, place)
+                if squared < best or (squared == best and not 0 <= found[row] <= feature[each]):
+                    best, found[row] = squared, feature[each]
+                    for axis in range(3):
+                        spots[row, axis] = (
+                            segments[each, axis] * (1 - along) + segments[each, axis + 3] * along
+                        )
+
+
+@jit
+def _count(
+    segments: np.ndarray,
+    feature: np.ndarray,
+    boxes: np.ndarray,
+    places: np.ndarray,
+    rows: np.ndarray,
+    reach: float,
+    first: np.ndarray,
+    given: np.ndarray,
+    single: bool,
+    counts: np.ndarray,
+) -> None:
+    """With a `single` segment to each feature, a box that lies wholly within reach is counted unopened."""
+    leaves, stack = len(boxes) // 2, np.empty(64, np.int64)
+    counted_for = np.empty(feature.max() + 1, np.int64)
+    counted_for[:] = -1
+    for row in rows:
+        place, stack[0], height, count = places[row], 1, 1, 0
+        for owner in given[first[row] : first[row + 1]]:
+            count += counted_for[owner] != row
+            counted_for[owner] = row
+        while height:
+            height -= 1
+            node = stack[height]
+            if _squared_gap(boxes, node, place) > reach * reach:
+                continue
+            if single and _squared_span(boxes, node, place) <= reach * reach:
+                start, stop = _run(node, leaves, len(segments))
+                count += stop - start
+            elif node < leaves:
+                stack[height], stack[height + 1] = 2 * node, 2 * node + 1
+                height += 2
+            else:
+                start, stop = _run(node, leaves, len(segments))
+                for each in range(start, stop):
+                    if counted_for[feature[each]] != row and _foot(segments, each, place)[0] <= reach * reach:
+                        counted_for[feature[each]] = row
+                        count += 1
+        counts[row] = count

@@ -1,0 +1,123 @@
+"""Put several point layers into one, each becoming a class."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from ... import columns
+from ...errors import InputError, listing
+from ...parameters import parameter
+from ..report import LoadReport
+from .attaching import NewColumn, free_name, nullable, plain_unit, with_columns
+from .base import Holds, Outcome, Step
+from .placing import coordinates, frame_of, moved
+
+# How many metres a place may move on its way into a projection and back.
+ROUND_TRIP = 0.1
+
+
+class StackLayers(Step):
+    """See `stack_layers`."""
+
+    function = "stack_layers"
+    title = "Stack point layers"
+    help = "Put the points of several layers into one. Each layer becomes a class."
+    needs = ("points", "points")
+
+    names: tuple[str, ...] = parameter("values", "Class names", "One for each layer.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        texts = {name for name in self.names if isinstance(name, str) and name.strip()}
+        if len(texts) < max(2, len(self.names)):
+            raise InputError(
+                f"The names are {list(self.names)!r}, but two or more layers need a name each. "
+                "Give each layer its own."
+            )
+
+    def needed(self) -> tuple[Holds, ...]:
+        return ("points",) * len(self.names)
+
+    def run(self, *layers: pd.DataFrame) -> Outcome:
+        sizes = [len(layer) for layer in layers]
+        counts = ", ".join(f"{size:,} of {name!r}" for size, name in zip(sizes, self.names, strict=True))
+        report = LoadReport([f"Stacked {sum(sizes):,} points: {counts}."])
+        geometry = _common_geometry(layers, report)
+        tables, attrs = _aligned(layers, self.names, report)
+        stacked = gpd.GeoDataFrame(pd.concat(tables, ignore_index=True), geometry=geometry)
+        stacked.attrs = attrs
+        source = np.repeat(np.arange(len(layers)), sizes)
+        classes = [NewColumn(name, source == number) for number, name in enumerate(self.names)]
+        layer_names = NewColumn("layer", pd.array(self.names, dtype="str").take(source))
+        return Outcome(with_columns(stacked, [*classes, layer_names], report), report)
+
+
+def stack_layers(*layers: pd.DataFrame, names: Iterable[str]) -> Any:
+    """All the layers' points, with a yes/no column for each of `names` and a category column ``layer``.
+
+    Columns of one name are joined if their kind and unit agree. The CRS is the first layer's, or
+    longitude and latitude if that cannot show every point.
+    """
+    return StackLayers(names)(*layers)  # type: ignore[arg-type]
+
+
+def _common_geometry(layers: tuple[pd.DataFrame, ...], report: LoadReport) -> gpd.GeoSeries:
+    crs = layers[0].crs
+    if not all(_shows(crs, layer) for layer in layers if layer.crs != crs):
+        report.assumed.append(
+            f"{crs.name} cannot show every point, so the stack is in longitude and latitude."
+        )
+        crs = crs.geodetic_crs
+    shapes = [(layer.geometry if layer.crs == crs else layer.geometry.to_crs(crs)) for layer in layers]
+    return pd.concat(shapes, ignore_index=True).rename("geometry")
+
+
+def _shows(crs: Any, layer: pd.DataFrame) -> bool:
+    xy = coordinates(layer)
+    xy = xy[~np.isnan(xy[:, 0])]
+    there = moved(xy, layer.crs, crs)
+    if crs.is_geographic:
+        return True
+    back = moved(there, crs, layer.crs)
+    if np.isnan(back).any():
+        return False
+    frame = frame_of(layer)
+    return bool(np.allclose(frame.cartesian(back), frame.cartesian(xy), rtol=0, atol=ROUND_TRIP))
+
+
+def _aligned(
+    layers: tuple[pd.DataFrame, ...], names: tuple[str, ...], report: LoadReport
+) -> tuple[list[pd.DataFrame], dict[str, Any]]:
+    """Each layer's columns under their names in the stack, and the stack's units and coordinate columns."""
+    kinds: dict[str, str] = {}
+    units: dict[str, str] = {}
+    tables, placed = [], []
+    for layer, layer_name in zip(layers, names, strict=True):
+        table = {}
+        for name in columns.data_columns(layer):
+            kind, unit, target = columns.kind(layer[name]), columns.unit(layer, name), name
+            if name in kinds and layer[name].isna().all():
+                continue
+            clash = kinds.get(name, kind) != kind or (
+                unit and plain_unit(units.get(name, unit)) != plain_unit(unit)
+            )
+            if clash or name == "geometry":
+                target = free_name(f"{name} ({layer_name})", [*kinds, *layer.columns])
+                report.assumed.append(
+                    f"{name!r} differs in kind or unit in {layer_name!r}, so it is {target!r}."
+                )
+            kinds[target], table[target] = kind, nullable(layer[name])
+            if unit:
+                units.setdefault(target, unit)
+            if columns.qualifier_name(name) in layer:
+                table[columns.qualifier_name(target)] = layer[columns.qualifier_name(name)]
+            if name in layer.attrs.get("coordinates", ()):
+                placed.append(target)
+        tables.append(pd.DataFrame(table, index=layer.index))
+    partial = [name for name in kinds if not all(name in table for table in tables)]
+    if partial:
+        report.found.append(f"Empty for the layers that lack them: {listing(partial, most=8)}.")
+    return tables, {"units": units, "coordinates": list(dict.fromkeys(placed))}

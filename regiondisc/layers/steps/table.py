@@ -1,0 +1,108 @@
+"""Attach a table's columns by a shared key."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ... import columns
+from ...errors import InputError, listing
+from ...parameters import parameter
+from .attaching import attached, columns_parameter, copied, prefix_parameter
+from .base import Outcome, Step, share
+
+
+class AttachTable(Step):
+    """See `attach_table`."""
+
+    function = "attach_table"
+    title = "Attach a table by key"
+    help = "Copy columns from a table that names the same sites, such as a lab's results."
+    needs = ("table", "table")
+    of_other = ("table_key", "columns")
+
+    key: str = parameter("column", "Key", "The column that names each site.", holds=())
+    table_key: str | None = parameter(
+        "column", "Key in the table", "Left empty, the column of the same name.", default=None, holds=()
+    )
+    columns: tuple[str, ...] | None = columns_parameter()
+    prefix: str | None = prefix_parameter()
+
+    def run(self, points: pd.DataFrame, table: pd.DataFrame) -> Outcome:
+        table_key = self.key if self.table_key is None else self.table_key
+        names = self.columns
+        if names is None:
+            names = tuple(name for name in columns.data_columns(table) if name != table_key)
+        ours, theirs = columns.column(points, self.key), columns.column(table, table_key)
+        our_codes, their_codes, assumed = _codes(ours, theirs)
+        used = np.isin(their_codes, our_codes) & (their_codes >= 0)
+        if not used.any():
+            raise InputError(
+                f"No key matches: {self.key!r} holds {_examples(ours)}, and the table's {table_key!r} holds "
+                f"{_examples(theirs)}. Choose two columns that name the same sites."
+            )
+        _refuse_disagreement(table[used], names, their_codes[used], table_key)
+        row_of = np.full(max(our_codes.max(), their_codes.max()) + 2, -1)
+        row_of[their_codes[used]] = np.flatnonzero(used)
+        rows = row_of[our_codes]
+        if ours[rows < 0].notna().any():
+            assumed.append(f"Keys that the table lacks: {_examples(ours[rows < 0])}.")
+        if not used.all():
+            assumed.append(f"{share(~used, 'rows')} of the table match nothing, and were not used.")
+        return attached(
+            points, copied(table, names, rows, self.prefix), rows >= 0, "found their key", *assumed
+        )
+
+
+def attach_table(
+    points: pd.DataFrame,
+    table: pd.DataFrame,
+    key: str,
+    table_key: str | None = None,
+    columns: Iterable[str] | None = None,
+    prefix: str | None = None,
+) -> Any:
+    """Copy columns from the table's row with the same key. Rows that share a key must agree.
+
+    Spaces round a key are ignored, and a blank key matches nothing. If one side holds numbers and the
+    other text, ``"007"`` matches 7.
+    """
+    return AttachTable(key, table_key, columns, prefix)(points, table)  # type: ignore[arg-type]
+
+
+def _codes(ours: pd.Series, theirs: pd.Series) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Number the keys of both sides alike, with -1 for blanks."""
+    numeric = [columns.kind(keys) == "number" for keys in (ours, theirs)]
+    mixed = numeric[0] != numeric[1]
+    texts = pd.concat([_as_text(keys, mixed) for keys in (ours, theirs)], ignore_index=True)
+    codes = pd.factorize(texts.mask(texts == ""))[0]
+    assumed = ["One key holds numbers and the other text, so leading zeros were ignored."] if mixed else []
+    return codes[: len(ours)], codes[len(ours) :], assumed
+
+
+def _as_text(keys: pd.Series, as_number: bool) -> pd.Series:
+    if columns.kind(keys) == "number":
+        return (
+            keys.convert_dtypes(dtype_backend="pyarrow").convert_dtypes(dtype_backend="pyarrow").astype("str")
+        )
+    text = keys.astype("str").str.strip()
+    return text.str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True) if as_number else text
+
+
+def _refuse_disagreement(table: pd.DataFrame, names: Iterable[str], codes: np.ndarray, key: str) -> None:
+    repeated = pd.Series(codes).duplicated(keep=False).to_numpy()
+    table, codes = table[repeated], codes[repeated]
+    for name in names:
+        columns.column(table, name)
+        for each in {name, columns.qualifier_name(name)} & {*table.columns}:
+            versions = table[each].astype("str").groupby(codes).transform("nunique", dropna=False)
+            if (versions > 1).any():
+                raise InputError(
+                    f"The table has several rows for {_examples(table[key][versions > 1])}, which differ in "
+                    f"{name!r}. First reduce its repeats, or pivot it, with {key!r} naming the site."
+                )
+
+
+def _examples(keys: pd.Series) -> str:
+    return listing(keys.dropna().unique(), most=3) or "nothing"
