@@ -1,0 +1,40 @@
+"""The dashboard's pages and navigation. Start it with ``regiondisc`` or ``streamlit run app.py``."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from regiondisc.ui import shell
+
+PAGES = {
+    "discover": ("travel_explore", "Ask a question and see the regions that answer it."),
+    "data": ("table", "Load your own files or a sample, and check how they were read."),
+    "combine": ("layers", "Filter and reshape a layer, or join it to another."),
+    "explore": ("manage_search", "Search all columns for findings, with no question in mind."),
+    "tune": ("tune", "Find good slider settings, and see how stable the regions are."),
+    "compare": ("compare", "Put two algorithms or two settings side by side."),
+    "publish": ("ios_share", "Export maps, tables, a report, or a recipe that repeats the run."),
+    "learn": ("school", "Follow the method step by step on 15 points."),
+}
+FOLDER = Path(__file__).parent / "pages"
+
+
+def main() -> None:
+    """Draw the navigation and the chosen page."""
+    shell.dress()
+    pages = [
+        st.Page(
+            FOLDER / f"{name}.py",
+            title=name.title(),
+            icon=f":material/{icon}:",
+            default=name == "discover",
+            help=purpose,
+        )
+        for name, (icon, purpose) in PAGES.items()
+        if (FOLDER / f"{name}.py").exists()
+    ]
+    st.navigation(pages, position="top").run()
+
+
+# Given a function, Streamlit does not run the files in pages/ by themselves, so deep links pass through here.
+app = st.App(main, on_script_error=shell.show_error, lifespan=shell.lifespan)

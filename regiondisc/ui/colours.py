@@ -1,0 +1,103 @@
+"""Colours that colour-blind readers can tell apart, and the legends that explain them."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .. import columns
+
+# Okabe and Ito's colours, then some of Paul Tol's. The charts' theme lists the same.
+CATEGORIES = (
+    "#0072b2",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#d55e00",
+    "#56b4e9",
+    "#332288",
+    "#999933",
+    "#882255",
+)
+VIRIDIS = ("#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154")
+OTHER = "#5b6770"
+BLANK = "#b4bdc4"
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """A colour for each item: `codes` index `colours`, and `labels` say what each colour means."""
+
+    title: str
+    codes: np.ndarray
+    colours: Sequence[str]
+    labels: Sequence[str]
+
+    @property
+    def rgb(self) -> np.ndarray:
+        """The colours as rows of red, green and blue."""
+        return np.array([rgb(colour) for colour in self.colours], np.uint8)
+
+    def legend(self, radius: str = "50%") -> str:
+        """HTML for the colours in use. `radius` rounds the swatches."""
+        used = np.bincount(self.codes, minlength=len(self.colours)) > 0
+        swatch = f"display:inline-block;width:.8em;height:.8em;margin-right:.35em;border-radius:{radius}"
+        entries = [
+            f'<span><span style="{swatch};background:{colour}"></span>{html.escape(label)}</span>'
+            for colour, label, shown in zip(self.colours, self.labels, used, strict=True)
+            if shown and label
+        ]
+        return "".join([f"<b>{html.escape(self.title)}</b>", *entries]) if entries else ""
+
+
+def rgb(colour: str) -> list[int]:
+    """The red, green and blue of a colour like ``#0072b2``."""
+    return list(bytes.fromhex(colour[1:]))
+
+
+def colour_by(values: pd.Series, title: str, limits: tuple[float, float] | None = None) -> Colouring:
+    """Colour numbers and dates by quantile, or in equal steps between `limits`; all else by category."""
+    kind = columns.kind(values)
+    if kind == "date":
+        values = values.dt.tz_localize(None)
+        days = (values - pd.Timestamp(0)).dt.total_seconds().to_numpy() / 86400
+        return _graded(days, title, None, dates=True)
+    if kind == "number":
+        return _graded(values.to_numpy(dtype=float, na_value=np.nan), title, limits)
+    codes, names = pd.factorize(values.astype("str"))
+    order = np.argsort(-np.bincount(codes + 1, minlength=len(names) + 1)[1:], kind="stable")
+    return by_category(np.append(np.argsort(order), -1)[codes], list(names[order]), title)
+
+
+def by_category(codes: np.ndarray, names: Sequence[str], title: str) -> Colouring:
+    """Give the first names a colour each, and the rest one together. The code -1 means missing."""
+    own = min(len(names), len(CATEGORIES))
+    codes = np.minimum(codes + 1, own + 1).astype(np.uint8)
+    return Colouring(title, codes, [BLANK, *CATEGORIES[:own], OTHER], ["missing", *names[:own], "others"])
+
+
+def _graded(
+    values: np.ndarray, title: str, limits: tuple[float, float] | None, dates: bool = False
+) -> Colouring:
+    known = np.isfinite(values)
+    if not known.any():
+        return by_category(np.full(len(values), -1), [], title)
+    name = (lambda day: f"{pd.Timestamp(day, unit='D'):%Y-%m-%d}") if dates else _short
+    steps = np.linspace(0, 1, len(VIRIDIS) + 1)
+    distinct = np.unique(values[known])
+    if limits is None and len(distinct) <= len(VIRIDIS):
+        starts, labels = distinct, [name(value) for value in distinct]
+    else:
+        edges = np.linspace(*limits, 6) if limits else np.unique(np.quantile(values[known], steps))
+        starts = edges[:-1] if len(edges) > 2 else np.array([distinct[0], distinct[1]])
+        ends = [*starts[1:], edges[-1]]
+        labels = [f"{name(start)} to {name(end)}" for start, end in zip(starts, ends, strict=True)]
+    codes = np.where(known, np.searchsorted(starts, values, side="right").clip(1), 0).astype(np.uint8)
+    shades = [VIRIDIS[round(step)] for step in np.linspace(len(VIRIDIS) - 1, 0, len(starts))][::-1]
+    return Colouring(title, codes, [BLANK, *shades], ["missing", *labels])
+
+
+def _short(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"

@@ -1,0 +1,181 @@
+"""Regions, other outlines and the basemap as deck.gl layers."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from .colours import BLANK, OTHER, Colouring, by_category, rgb
+from .map_points import Placed
+from .media import Media
+from .memo import memo
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+MOST_NUMBERS = 60
+
+_BASEMAP_COLOURS = {"coast": "#8fa3b0", "lake": "#b3cbd9", "border": "#cdbfc4"}
+_STYLED_BY_FEATURE = {
+    "@@type": "GeoJsonLayer",
+    "getFillColor": "@@=properties.fill",
+    "getLineColor": "@@=properties.line",
+    "getLineWidth": "@@=properties.width",
+    "lineWidthUnits": "pixels",
+    "pointRadiusUnits": "pixels",
+    "getPointRadius": 7,
+    "lineMiterLimit": 2,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outlines:
+    """Extra shapes for a map, such as grid cells, in the points' CRS. `label` goes in the legend."""
+
+    shapes: gpd.GeoSeries
+    label: str = ""
+    colour: str = OTHER
+    filled: bool = False
+
+
+def region_number(label: int) -> str:
+    """What the dashboard calls a region."""
+    return str(label + 1)
+
+
+def region_colouring(result: "Result") -> Colouring:
+    """A colour for each region: regions with one pattern share theirs."""
+    codes, names = pd.factorize(result.regions["pattern"].astype("str"))
+    return by_category(codes, list(names), "Regions")
+
+
+def member_colouring(result: "Result") -> Colouring:
+    """Each point in its region's colour."""
+    regions = region_colouring(result)
+    codes = np.append(regions.codes, 0)[result.regions.index.get_indexer(result.labels)].astype(np.uint8)
+    return Colouring("", codes, [BLANK, *regions.colours[1:]], [""] * len(regions.colours))
+
+
+def doubtful(result: "Result") -> np.ndarray:
+    """Which regions were tested and failed."""
+    if "significant" not in result.regions:
+        return np.zeros(len(result.regions), bool)
+    return (result.regions["p_value"].notna() & result.regions["significant"].eq(False)).to_numpy(bool)
+
+
+def region_layers(
+    place: Placed, result: "Result", footprints: bool, selected: int | None, clicks: int
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The layers that go under the points, and those that go over them."""
+    shapes, media, numbers = memo(
+        result, ("regions", footprints), lambda: _regions(place, result, footprints), place.token
+    )
+    url = media.url()
+    # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
+    target = {"id": f"target {media.name} {clicks}", "data": url, "opacity": 0, "pickable": True}
+    under = [
+        _STYLED_BY_FEATURE | {"id": "regions", "data": url},
+        _STYLED_BY_FEATURE | target | {"stroked": False},
+    ]
+    over = [_number_layer(numbers)]
+    if selected is not None:
+        shape = shapes[[result.regions.index.get_loc(selected)]]
+        style = [{"line": [31, 42, 51], "width": 2.5}]
+        outline = memo(result, "selected", lambda: _features(shape, style), (media.name, selected))
+        over.insert(0, _STYLED_BY_FEATURE | {"id": "selected", "data": outline.url(), "filled": False})
+    return under, over
+
+
+def outline_layer(place: Placed, outlines: Outlines, index: int) -> dict[str, Any]:
+    """The layer for extra shapes."""
+    colour = rgb(outlines.colour)
+    style = {"line": colour, "fill": [*colour, 45], "width": 1}
+
+    def build() -> Media:
+        shapes = _drawable(place, outlines.shapes)
+        return _features(shapes, [style] * len(shapes))
+
+    media = memo(outlines.shapes, "outlines", build, (place.token, outlines.colour))
+    return _STYLED_BY_FEATURE | {"id": f"outlines {index}", "data": media.url(), "filled": outlines.filled}
+
+
+def basemap_layer(place: Placed) -> dict[str, Any]:
+    """The layer of coasts, borders and lakes."""
+
+    def build() -> Media:
+        lines = place.canvas.basemap(place.canvas.from_flat(place.box))
+        styles = [{"line": rgb(_BASEMAP_COLOURS[kind]), "width": 1} for kind in lines.index]
+        return _features(np.asarray(lines), styles)
+
+    return _STYLED_BY_FEATURE | {
+        "id": "basemap",
+        "data": memo(place, "basemap", build).url(),
+        "filled": False,
+    }
+
+
+def _regions(place: Placed, result: "Result", footprints: bool) -> tuple[np.ndarray, Media, list[dict]]:
+    regions, colouring, faint = result.regions, region_colouring(result), doubtful(result)
+    shapes = _drawable(place, result.footprints if footprints else regions.geometry)
+    styles, numbers = [], []
+    rows = zip(regions.itertuples(), colouring.rgb[colouring.codes].tolist(), faint, shapes, strict=True)
+    for region, colour, failed, shape in rows:
+        told = {"region": int(region.Index), "tip": _tip(region, failed)}
+        fill, line, width = (14, 110, 1) if failed else (55, 255, 1.8)
+        styles.append(told | {"fill": [*colour, fill], "line": [*colour, line], "width": width})
+        if len(numbers) < MOST_NUMBERS and not shape.is_empty:
+            text = f"({region_number(region.Index)})" if failed else region_number(region.Index)
+            at = shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist()
+            numbers.append({"at": at, "text": text, "line": [*colour, line], "ink": [31, 42, 51, line]})
+    return shapes, _features(shapes, styles), numbers[::-1]
+
+
+def _tip(region: Any, failed: bool) -> str:
+    lines = [f"Region {region_number(region.Index)}: {region.pattern}", f"{region.n_points:,} points"]
+    if pd.notna(region.p_value):
+        lines.append(f"p = {region.p_value:.2g}" + (", could be chance" if failed else ""))
+    return "\n".join(lines)
+
+
+def _number_layer(numbers: list[dict]) -> dict[str, Any]:
+    return {
+        "@@type": "TextLayer",
+        "id": "numbers",
+        "data": numbers,
+        "getPosition": "@@=at",
+        "getColor": "@@=ink",
+        "getSize": 13,
+        "characterSet": "0123456789()-",
+        "fontFamily": "sans-serif",
+        "fontWeight": 700,
+        "background": True,
+        "backgroundPadding": [5, 2],
+        "backgroundBorderRadius": 9,
+        "getBackgroundColor": [255, 255, 255, 225],
+        "getBorderColor": "@@=line",
+        "getBorderWidth": 1.2,
+    }
+
+
+def _drawable(place: Placed, shapes: gpd.GeoSeries) -> np.ndarray:
+    """The shapes on the canvas, without detail far below a pixel of the whole map."""
+    placed = place.canvas.shapes(shapes)
+    if shapely.get_num_coordinates(placed).sum() < 20_000:
+        return placed
+    return shapely.simplify(placed, np.ptp(place.canvas.from_flat(place.box), axis=0).max() / 4000)
+
+
+def _features(shapes: np.ndarray, properties: Sequence[dict[str, Any]]) -> Media:
+    features = [
+        f'{{"type":"Feature","properties":{json.dumps(each)},"geometry":{geometry}}}'
+        for geometry, each, empty in zip(
+            shapely.to_geojson(shapes), properties, shapely.is_empty(shapes), strict=True
+        )
+        if not empty
+    ]
+    return Media(f'{{"type":"FeatureCollection","features":[{",".join(features)}]}}'.encode())

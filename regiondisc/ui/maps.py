@@ -1,0 +1,176 @@
+"""The map, for every page.
+
+::
+
+    show_map(points, key="preview")                                    # points only
+    show_map(points, key="preview", colour="As")                       # coloured by a column
+    show_map(points, key="stable", colour=shares, title="Share of runs", limits=(0, 1))
+    show_map(points, key="left", result=result, width=500, outlines=[Outlines(cells, "Level 3")])
+    show_map(points, key="main", result=result, selected=chosen, on_select=remember)
+
+Pass the same `points`, `result` and outline objects on each rerun, not copies: what is drawn is kept by
+object. A browser shows at most eight maps on a page.
+"""
+
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pydeck
+import streamlit as st
+
+from .. import columns
+from ..basemap import BASEMAP_CREDIT
+from .colours import BLANK, CATEGORIES, Colouring, colour_by
+from .map_points import Placed, placed, point_layer, point_media
+from .map_shapes import Outlines as Outlines
+from .map_shapes import (
+    basemap_layer,
+    doubtful,
+    member_colouring,
+    outline_layer,
+    region_colouring,
+    region_layers,
+)
+from .map_shapes import region_number as region_number
+from .media import Media
+from .memo import memo
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+_OFFLINE_STYLE = "data:application/json," + quote(json.dumps({"version": 8, "sources": {}, "layers": []}))
+_TOOLTIP = {"text": "{tip}", "style": {"backgroundColor": "#1f2a33", "color": "white", "borderRadius": "4px"}}
+
+
+def show_map(
+    points: gpd.GeoDataFrame,
+    *,
+    key: str,
+    colour: str | np.ndarray | pd.Series | None = None,
+    title: str = "",
+    limits: tuple[float, float] | None = None,
+    result: "Result | None" = None,
+    footprints: bool = False,
+    selected: int | None = None,
+    on_select: Callable[[int], None] | None = None,
+    outlines: Sequence[Outlines] = (),
+    tiles: bool = False,
+    height: int = 440,
+    width: int = 640,
+) -> None:
+    """Draw a layer with its legend. The view survives reruns and starts afresh for another layer.
+
+    `colour` is a column's name, or one value a row, which the legend calls `title`. Numbers are graded by
+    quantile, or evenly between `limits`. Without it, points take their region's colour. A layer of polygons
+    or lines is drawn as such. `result` adds its numbered regions as hulls or `footprints`; a click on one
+    calls `on_select` with its index before the rerun. `tiles` fetches an online background.
+    The map fills its container; `width` only says how many pixels to expect, for the first zoom.
+    """
+    place = placed(points)
+    own = memo(points, "own shapes", lambda: _own_shapes(points))
+    layers = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
+    layers += [outline_layer(place, each, index) for index, each in enumerate([*own, *outlines])]
+    media, legend = _points(points, key, colour, title, limits, result)
+    dots, clicks = point_layer(place, media), st.session_state.get(f"{key} clicks", 0)
+    dots["id"] += f" {clicks}"
+    under, over = (
+        region_layers(place, result, footprints, selected, clicks) if result is not None else ([], [])
+    )
+    st.pydeck_chart(
+        _deck(place, [*layers, *under, dots, *over], tiles, (width, height)),
+        height=height,
+        key=key,
+        on_select=(lambda: _clicked(key, on_select)) if on_select else "ignore",
+        alt="Map of the points" + (" and their regions" if result is not None else ""),
+    )
+    _show_legend(place, result, legend, outlines)
+
+
+def has_tiles(points: gpd.GeoDataFrame) -> bool:
+    """Whether online tiles fit under this layer. They don't near the poles or without a CRS."""
+    return placed(points).canvas.kind == "mercator"
+
+
+def _own_shapes(points: gpd.GeoDataFrame) -> list[Outlines]:
+    if points.geom_type.dropna().eq("Point").all():
+        return []
+    return [Outlines(points.geometry.copy(), colour=CATEGORIES[0], filled=True)]
+
+
+def _points(
+    points: gpd.GeoDataFrame,
+    key: str,
+    colour: Any,
+    title: str,
+    limits: tuple[float, float] | None,
+    result: "Result | None",
+) -> tuple[Media, str]:
+    values, version = None, colour
+    if isinstance(colour, str):
+        values, unit = columns.column(points, colour), columns.unit(points, colour)
+        title = title or (f"{colour} ({unit})" if unit else colour)
+    elif colour is not None:
+        values = pd.Series(colour)
+        version = zlib.crc32(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
+
+    def build() -> tuple[Media, str]:
+        labels = np.full(len(points), -1) if result is None else np.asarray(result.labels)
+        if values is not None:
+            colouring = colour_by(values, title, limits)
+        elif result is not None:
+            colouring = member_colouring(result)
+        else:
+            colouring = Colouring("", np.ones(len(points), np.uint8), [BLANK, CATEGORIES[0]], ["", ""])
+        return point_media(placed(points), colouring, values, labels), colouring.legend()
+
+    return memo(points if result is None else result, ("points", key), build, (version, title, limits))
+
+
+def _deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
+    x, y = place.canvas.from_flat(place.box.mean(axis=0, keepdims=True))[0].tolist()
+    zoom = float(np.log2(0.92 * (np.array(size) / np.ptp(place.box, axis=0)).min()))
+    # Streamlit resets the camera when the view differs, which the token makes it do for each new layer.
+    view = {"controller": {"dragRotate": False}, "layer": place.token}
+    if place.canvas.kind == "mercator":
+        view |= {"@@type": "MapView", "repeat": True}
+        start = {"longitude": x, "latitude": y, "zoom": min(zoom + np.log2(360 / 512), 22)}
+        start |= {"minZoom": -1, "maxZoom": 22}
+    else:
+        view |= {"@@type": "OrthographicView", "flipY": False}
+        start = {"target": [x, y, 0], "zoom": zoom}
+    online = tiles and place.canvas.kind == "mercator"
+    return pydeck.Deck(
+        layers,
+        views=[view],
+        initial_view_state=start,
+        map_provider="carto" if online else None,
+        map_style="light" if online else _OFFLINE_STYLE,
+        tooltip=_TOOLTIP,
+    )
+
+
+def _clicked(key: str, on_select: Callable[[int], None]) -> None:
+    for objects in st.session_state[key]["selection"]["objects"].values():
+        st.session_state[f"{key} clicks"] = st.session_state.get(f"{key} clicks", 0) + 1
+        region = objects[0].get("properties", objects[0]).get("region", -1)
+        if region >= 0:
+            on_select(region)
+
+
+def _show_legend(place: Placed, result: "Result | None", points: str, outlines: Sequence[Outlines]) -> None:
+    parts = []
+    if result is not None:
+        parts.append(region_colouring(result).legend("2px"))
+        if doubtful(result).any():
+            parts.append("<span>Faint, numbered in brackets: could be chance</span>")
+    extra = Colouring("", np.arange(len(outlines)), [o.colour for o in outlines], [o.label for o in outlines])
+    credit = "No CRS: a plain plane" if place.canvas.kind == "plane" else BASEMAP_CREDIT
+    parts += [points, extra.legend("0"), f'<span style="margin-left:auto;opacity:.6">{credit}</span>']
+    style = "display:flex;flex-wrap:wrap;gap:0 .9em;font-size:.875rem;margin-top:-.5rem"
+    st.html(f'<div class="legend" style="{style}">{"".join(parts)}</div>')

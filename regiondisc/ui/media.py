@@ -1,0 +1,23 @@
+"""Sending bulky map data to the browser by URL: once, and outside the page's own messages."""
+
+import secrets
+from dataclasses import dataclass, field
+
+import streamlit as st
+from streamlit import runtime
+
+
+@dataclass(frozen=True, eq=False)
+class Media:
+    """Bytes for the browser. Their random name keeps the URL from being guessed or shared by chance."""
+
+    content: bytes
+    mimetype: str = "application/json"
+    name: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    def url(self) -> str:
+        """Serve the bytes until the visit's next rerun that does not ask for this URL."""
+        # Streamlit has no public call for this.
+        path = runtime.get_instance().media_file_mgr.add(self.content, self.mimetype, self.name, self.name)
+        base = st.get_option("server.baseUrlPath").strip("/")
+        return f"/{base}{path}" if base else path

@@ -1,0 +1,71 @@
+"""What surrounds every page: its look, and the one place where errors become messages."""
+
+import gc
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import streamlit as st
+
+from ..errors import InputError
+from .text import plain
+
+UNEXPECTED = "Something went wrong on our side"
+
+_MARK = (
+    '<path d="M3 9 12 2l11 4 2 12-9 7-11-4z" fill="#0b6e8a" fill-opacity=".18" stroke="#0b6e8a" '
+    'stroke-width="1.8" stroke-linejoin="round"/><g fill="#0b6e8a"><circle cx="11" cy="10" r="2"/>'
+    '<circle cx="18" cy="12" r="2"/><circle cx="13" cy="17.500" r="2"/></g>'
+)
+_ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 28 28">{_MARK}</svg>'
+_LOGO = (
+    f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 132 28" width="132" height="28">{_MARK}'
+    '<text x="33" y="20" font-family="sans-serif" font-size="17" font-weight="600" fill="#1f2a33" '
+    'textLength="94" lengthAdjust="spacingAndGlyphs">regiondisc</text></svg>'
+)
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding-left: 1.75rem; padding-right: 1.75rem; }
+[data-testid="stSidebarHeader"] { margin-bottom: 0; }
+[data-testid="stDeckGlJsonChart"] { background: #fafbfc; outline: 1px solid #d9e0e5; }
+</style>"""
+
+
+def dress() -> None:
+    """Set the tab's title, the logo and the margins."""
+    st.set_page_config("regiondisc", _ICON, layout="wide", initial_sidebar_state=340)
+    st.logo(_LOGO, size="large")
+    st.html(_STYLE)
+
+
+def show_error(error: BaseException) -> bool:
+    """Show any error of a page, fragment or callback as a plain message. Streamlit logs its traceback."""
+    if isinstance(error, InputError):
+        st.warning(plain(error), icon=":material/info:")
+    else:
+        st.error(
+            f"{UNEXPECTED} ({type(error).__name__}). Your data and settings are kept. Try other settings. "
+            "The details are in the terminal that started the dashboard.",
+            icon=":material/error:",
+        )
+    return True
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show an `InputError` of this block in place and go on with the page. Uncaught, it ends the page."""
+    try:
+        yield
+    except InputError as error:
+        show_error(error)
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """Load and compile what the first screen needs while the browser is still opening."""
+    threading.Thread(target=_warm_up, daemon=True).start()
+    yield
+
+
+def _warm_up() -> None:
+    # Streamlit collects garbage after every rerun; this spares it the libraries' million objects.
+    gc.freeze()

@@ -1,0 +1,178 @@
+"""Starting the dashboard and driving it in Chromium, for the browser tests and the benchmark."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 120  # seconds; the first run compiles the kernels
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+# Resolves once the script has been idle, and no job or placeholder has shown, for `quiet` milliseconds.
+_SETTLED = """([quiet, jobs]) => {
+    const app = document.querySelector('[data-testid="stApp"]');
+    const working = document.querySelector('[class*="st-key-cancel"]');
+    const busy = !app || !app.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+        || (working ? jobs : app.dataset.testScriptState !== "notRunning")
+        || document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+    if (busy || !window.idleSince) window.idleSince = performance.now();
+    return performance.now() - window.idleSince > quiet;
+}"""
+
+
+@contextmanager
+def serve(log, *flags, env=None):
+    """Run the dashboard on a free loopback port, writing its output to `log`. Yields its URL and process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    start = "import sys; from regiondisc.launch import launch; launch(sys.argv[1:])"
+    command = [sys.executable, "-c", start, f"--server.port={port}", "--server.headless=true", *flags]
+    with open(log, "w") as output:
+        process = subprocess.Popen(
+            command, cwd=ROOT, stdout=output, stderr=output, env=os.environ | (env or {})
+        )
+    try:
+        _wait_for(f"http://127.0.0.1:{port}", process, log)
+        yield f"http://127.0.0.1:{port}", process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_for(url, process, log):
+    direct, deadline = urllib.request.build_opener(urllib.request.ProxyHandler({})), time.time() + PATIENCE
+    while process.poll() is None and time.time() < deadline:
+        try:
+            return direct.open(f"{url}/_stcore/health").close()
+        except OSError:
+            time.sleep(0.05)
+    raise RuntimeError(f"The dashboard did not start:\n{Path(log).read_text()}")
+
+
+def start_chromium(playwright):
+    """Chromium from PATH, with software WebGL. It can resolve no name but loopback's."""
+    flags = [
+        "--use-angle=swiftshader",
+        "--enable-unsafe-swiftshader",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    ]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+class Dashboard:
+    """One visitor, on a 1440 by 900 screen. `page` is Playwright's. Each action waits for its rerun."""
+
+    def __init__(self, browser, url):
+        self.url, self.blocked = url, []
+        self.context = browser.new_context(viewport={"width": 1440, "height": 900})
+        self.context.route(re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])"), self._block)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE * 1000 / 2)
+
+    def _block(self, route):
+        self.blocked.append(urlsplit(route.request.url).hostname)
+        route.abort()
+
+    def open(self, path=""):
+        """Start a new visit at a page's own address, such as "data"."""
+        self.page.goto(f"{self.url}/{path}")
+        return self.wait()
+
+    def go(self, title):
+        """Change page within the visit, by the navigation bar."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first.click()
+        return self.wait()
+
+    def wait(self, jobs=True):
+        """Wait for the rerun and, unless `jobs` is false, for background work. Fail if the page crashed."""
+        self.page.evaluate("window.idleSince = 0")
+        self.page.wait_for_function(_SETTLED, arg=[500, jobs], polling=50, timeout=PATIENCE * 1000)
+        text = self.text()
+        assert not self.page.get_by_test_id("stException").count(), text
+        assert "Something went wrong on our side" not in text and "Traceback" not in text, text
+        return self
+
+    def text(self):
+        """All the text on the page. That of `st.dataframe` is in `table`."""
+        return self.page.locator("body").inner_text().replace("\u2060", "")
+
+    def widget(self, kind, label):
+        """The first visible widget with this test id, such as "stSlider", whose label holds this text."""
+        named = self.page.get_by_test_id("stWidgetLabel").filter(has_text=label)
+        return self.page.get_by_test_id(kind).filter(has=named).locator("visible=true").first
+
+    def click(self, label, jobs=True):
+        """Press the button, tab, expander, switch or option that has this text."""
+        self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
+        return self.wait(jobs)
+
+    def choose(self, label, option):
+        """Pick an option in a select box, or add one to a multiselect."""
+        box = self.widget(re.compile("^st(Selectbox|MultiSelect)$"), label).locator("input").first
+        box.click()
+        box.fill(option)
+        options = self.page.get_by_role("option")
+        options.filter(has_text=option).first.wait_for()
+        exact = options.filter(has=self.page.get_by_text(option, exact=True))
+        (exact if exact.count() else options.filter(has_text=option)).first.click()
+        if self.page.get_by_role("listbox").count():
+            self.page.keyboard.press("Escape")
+        return self.wait()
+
+    def fill(self, label, value):
+        """Type into a text or number box, and press Enter."""
+        box = self.widget(re.compile("^st(Number|Text)Input$"), label).locator("input")
+        box.fill(str(value))
+        box.press("Enter")
+        return self.wait()
+
+    def slide(self, label, value, wait=True):
+        """Drag a slider to a value and release it."""
+        slider = self.widget("stSlider", label)
+        slider.scroll_into_view_if_needed()
+        low, high, now = (
+            float(slider.locator("input").evaluate(f"e => e.{n}")) for n in ("min", "max", "value")
+        )
+        track = slider.locator("[data-orientation]").last.bounding_box()
+        y = track["y"] + track["height"] / 2
+        self.page.mouse.move(track["x"] + track["width"] * (now - low) / (high - low), y)
+        self.page.mouse.down()
+        self.page.mouse.move(track["x"] + track["width"] * (value - low) / (high - low), y)
+        self.page.mouse.up()
+        return self.wait() if wait else self
+
+    def slider_value(self, label):
+        """Where a slider stands."""
+        return float(self.widget("stSlider", label).locator("input").input_value())
+
+    def upload(self, *paths):
+        """Give files to the page's first upload box."""
+        self.page.locator("input[type=file]").first.set_input_files([str(path) for path in paths])
+        self.page.wait_for_timeout(500)
+        return self.wait()
+
+    def download(self, label):
+        """Press a download button and return the file's bytes."""
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("stDownloadButton").filter(has_text=label).locator(
+                "button"
+            ).first.click()
+        return Path(download.value.path()).read_bytes()
+
+    def table(self, key=None):
+        """The rows in view of a `st.dataframe`, header first: that with this key, or else the first."""
+        scope = self.page.locator(f'[class*="st-key-{key}"]') if key else self.page
+        grid = scope.get_by_test_id("stDataFrame").locator("visible=true").first
+        grid.scroll_into_view_if_needed()
+        grid.locator("tbody tr").first.wait_for(state="attached")
+        return [row.locator("th, td").all_text_contents() for row in grid.locator("tr").all()]
