@@ -13,7 +13,18 @@ from typing import Any, ClassVar, Literal, Self, dataclass_transform
 from .errors import InputError, listing
 
 ParameterKind = Literal[
-    "number", "integer", "flag", "choice", "column", "columns", "class", "classes", "class_sets", "hierarchy"
+    "number",
+    "integer",
+    "flag",
+    "choice",
+    "text",
+    "values",
+    "column",
+    "columns",
+    "class",
+    "classes",
+    "class_sets",
+    "hierarchy",
 ]
 
 
@@ -24,7 +35,7 @@ class Parameter:
     kind: ParameterKind
     title: str
     help: str
-    default: Any = MISSING
+    default: Any = dataclasses.field(default_factory=lambda: MISSING)
     symbol: str = ""
     low: float = -math.inf
     high: float = math.inf
@@ -63,10 +74,12 @@ class Parameter:
             if not self._allows(value):
                 raise InputError(f"{name} is {value!r}, but must be {self.rule}. Choose such a value.")
             return {"number": float, "integer": int, "flag": bool}.get(self.kind, lambda same: same)(value)
-        if self.kind == "column":
-            return value
+        if self.kind in ("text", "column"):
+            return _checked_name(self.kind, name, value)
         if self.kind == "columns":
-            return tuple(dict.fromkeys(_several(name, value)))
+            return tuple(dict.fromkeys(_checked_name("column", name, each) for each in _several(name, value)))
+        if self.kind == "values":
+            return _checked_values(name, value)
         return _checked_classes(self.kind, name, value)
 
     def _allows(self, value: Any) -> bool:
@@ -84,6 +97,25 @@ def _several(name: str, value: Any) -> list[Any]:
     if value is None:
         raise InputError(f"{name} is None, but must be a list. Give one, even an empty one.")
     return [value] if isinstance(value, str | Mapping) or not hasattr(value, "__iter__") else list(value)
+
+
+def _checked_name(kind: ParameterKind, name: str, value: Any) -> Any:
+    if kind == "text" and not (isinstance(value, str) and value.strip()):
+        raise InputError(f"{name} is {value!r}, but must be some text. Type it in quotes.")
+    if not isinstance(value, str | int):
+        raise InputError(f"{name} is {value!r}, but must be a column's name. Give one name, in quotes.")
+    return value
+
+
+def _checked_values(name: str, value: Any) -> tuple[Any, ...]:
+    values = tuple(each.item() if hasattr(each, "item") else each for each in _several(name, value))
+    if not all(
+        isinstance(each, str | int) or (isinstance(each, float) and math.isfinite(each)) for each in values
+    ):
+        raise InputError(
+            f"{name} is {value!r}, but must list texts, numbers or yes/no values. Give such a list."
+        )
+    return values
 
 
 def _checked_classes(kind: ParameterKind, name: str, value: Any) -> Any:

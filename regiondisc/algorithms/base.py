@@ -1,0 +1,115 @@
+"""The interface that algorithms implement. They see statistics and rewards, never a measure."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..parallel import Progress
+from ..parameters import Configurable
+from ..problem import Problem, summed
+from ..significance import Chance
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """Disjoint, contiguous regions with positive rewards.
+
+    labels
+        Each location's region, numbered from 0, or -1.
+    tested, strata
+        For each region, the reward that its p-value rests on, and the stratum in which that was found.
+    columns
+        Further values for each region, for the ranked table.
+    details
+        Anything else worth showing, such as the parameters that were drawn from the data.
+    """
+
+    labels: np.ndarray
+    tested: np.ndarray
+    strata: np.ndarray
+    columns: dict[str, np.ndarray] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+class Search:
+    """An algorithm set up for one problem, to be run on its sums and on shuffled ones.
+
+    Several threads run it at once, and it is pickled for other machines.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
+        """The largest reward that the search finds in each stratum, with one row a side."""
+        raise NotImplementedError
+
+    def observed(self, progress: Progress) -> np.ndarray:
+        """The `maxima` of the real data."""
+        return self.maxima(self.problem.sums, progress)
+
+    def find(self, chance: Chance | None, alpha: float, progress: Progress) -> Found:
+        """The regions of the real data. `chance` is None if there were no shuffles."""
+        raise NotImplementedError
+
+
+class PartitionSearch(Search):
+    """A search that maximises fitness without regard to chance, and returns every rewarded cluster."""
+
+    _found: Found | None = None
+
+    def partition(self, sums: np.ndarray, progress: Progress) -> tuple[np.ndarray, dict[str, Any]]:
+        """Each location's contiguous cluster (any number from 0, or -1 for none), and `Found.details`."""
+        raise NotImplementedError
+
+    def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
+        return self._best_by_side(self._rewarded(sums, progress))
+
+    def observed(self, progress: Progress) -> np.ndarray:
+        return self._best_by_side(self.find(None, 1, progress))
+
+    def find(self, chance: Chance | None, alpha: float, progress: Progress) -> Found:
+        if self._found is None:
+            self._found = self._rewarded(self.problem.sums, progress)
+        return self._found
+
+    def _rewarded(self, sums: np.ndarray, progress: Progress) -> Found:
+        progress(0)
+        labels, details = self.partition(sums, progress)
+        count, objective = int(labels.max()) + 1, self.problem.objective
+        totals = summed(sums, labels, count)
+        rewards = objective.rewards(totals)
+        kept = (rewards > 0) & (np.bincount(labels + 1, minlength=count + 1)[1:] >= self.problem.min_points)
+        return Found(
+            renumbered(labels, np.flatnonzero(kept), count),
+            rewards[kept],
+            objective.side_of(totals[kept]),
+            {},
+            details,
+        )
+
+    def _best_by_side(self, found: Found) -> np.ndarray:
+        best = np.zeros(len(self.problem.objective.sides))
+        np.maximum.at(best, found.strata, found.tested)
+        return best[:, None]
+
+
+class Algorithm(Configurable):
+    """A way to search for regions, with its declared parameters."""
+
+    key: ClassVar[str] = ""
+    title: ClassVar[str] = ""
+    about: ClassVar[str] = ""  # one plain sentence
+    needs_shuffles: ClassVar[bool] = False  # it returns only regions that beat chance
+
+    def plan(self, problem: Problem) -> Search:
+        """Do what depends on the locations alone, once for the data and all its shuffles."""
+        raise NotImplementedError
+
+
+def renumbered(labels: np.ndarray, kept: np.ndarray, count: int) -> np.ndarray:
+    """Labels under `count`, with ``kept[i]`` changed to i and all others to -1."""
+    number = np.full(count + 1, -1, np.int32)
+    number[kept] = np.arange(len(kept))
+    return number[labels]

@@ -1,0 +1,147 @@
+"""The one interface between measures and algorithms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from ..charts import Chart
+from ..errors import InputError
+from ..parameters import Configurable
+from .classes import Class
+
+if TYPE_CHECKING:
+    from ..nulls import Null, Shuffle
+    from ..space.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A measure's additive statistics for one table of points.
+
+    columns
+        One array a statistic, with one value a point and NaN where unknown. Summed over a region they are
+        ``sums[1:]``; ``sums[0]`` is its number of points. A point that is NaN throughout is set aside.
+    params
+        The numbers that `Measure.score` gets beside the sums.
+    sides
+        For a measure that rewards opposite things (hot and cold), the `params` that reward only one each.
+        Sides are searched apart and tested apart, so that the noisier one cannot hide the other.
+    least
+        The fewest points that can have a score worth the name.
+    context
+        Whatever the measure wants back when it explains a region.
+    """
+
+    columns: Sequence[np.ndarray]
+    params: Any = ()
+    sides: Sequence[Any] = ()
+    least: int = 1
+    context: Any = None
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """One region, as a measure sees it when explaining it. `rows` are its positions in `points`."""
+
+    points: pd.DataFrame
+    rows: np.ndarray
+    sums: np.ndarray
+    interestingness: float
+    tally: Tally
+    used: np.ndarray = field(repr=False)
+
+    @property
+    def outside(self) -> np.ndarray:
+        """A mask of the points in the search that are not in this region."""
+        mask = self.used.copy()
+        mask[self.rows] = False
+        return mask
+
+
+class Measure(Configurable):
+    """What "interesting" means. A measure needs only `tally` and `score`; the rest explains it to people."""
+
+    key: ClassVar[str] = ""
+    question: ClassVar[str] = ""
+    formula: ClassVar[str] = ""  # LaTeX
+    source: ClassVar[str] = ""
+    sampling: ClassVar[bool] = False  # asks for ordinary regions, so there is nothing to test
+
+    def tally(self, points: pd.DataFrame) -> Tally:
+        """The statistics of each point, and the parameters that go with them."""
+        raise NotImplementedError
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        """The interestingness of a region from its summed statistics. numba compiles this.
+
+        Negative and NaN results count as 0. Sums may be weighted, so counts need not be whole.
+        Each thread has its own `params`, whose spare entries can serve as scratch space.
+        """
+        raise NotImplementedError
+
+    def null(self, tally: Tally, space: "Space", shuffle: "Shuffle") -> "Null":
+        """How to draw the statistics by chance, where shuffling locations' sums does not fit."""
+        return shuffle
+
+    def for_search(self) -> Self:
+        """The measure with the safeguards that a search needs and the scoring of given regions does not."""
+        return self
+
+    @classmethod
+    def suggest(cls, points: pd.DataFrame) -> Self:
+        """Reasonable first settings for a table, or an error that says what the measure needs."""
+        raise InputError(f"{cls.__name__} cannot choose its own columns. Give them as arguments.")
+
+    def column_names(self) -> list[str]:
+        """The table's columns that the measure reads."""
+        names: list[str] = []
+        for name, declaration in self.parameters().items():
+            value = getattr(self, name)
+            if declaration.kind in ("column", "class", "columns", "classes") and value is not None:
+                several = value if isinstance(value, tuple) else (value,)
+                names += [each.column if isinstance(each, Class) else each for each in several]
+        return list(dict.fromkeys(names))
+
+    def curve(self, points: pd.DataFrame) -> Chart | None:
+        """How interestingness answers to the quantity it rewards, under the present parameters."""
+        return None
+
+    def pattern(self, region: Region) -> str:
+        """What the region stands out for, in a few words that name its columns."""
+        return ", ".join(map(str, self.column_names())) or type(self).__name__
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        """Further columns for the region's row in the ranked table."""
+        return {}
+
+    def sentence(self, region: Region) -> str:
+        """Why the region is interesting, in plain words."""
+        return (
+            f"These {len(region.rows):,} points score {region.interestingness:.3g} on {type(self).__name__}."
+        )
+
+    def table(self, region: Region) -> pd.DataFrame:
+        """The figures behind the score."""
+        return pd.DataFrame(
+            {
+                "statistic": np.arange(1, len(region.sums)),
+                "mean_inside": region.sums[1:] / region.sums[0],
+                "mean_overall": [np.nanmean(each) for each in region.tally.columns],
+            }
+        )
+
+    def ranked_patterns(self, region: Region) -> pd.DataFrame:
+        """The candidate patterns, best first."""
+        return pd.DataFrame({"pattern": [self.pattern(region)], "kappa": [region.interestingness]})
+
+    def chart(self, region: Region) -> Chart | None:
+        """A picture of what sets the region apart."""
+        return None
+
+    def profile(self, region: Region) -> pd.Series:
+        """Named figures by which regions compare; the series' name says what they are."""
+        return pd.Series({self.pattern(region): region.interestingness}, name="interestingness")

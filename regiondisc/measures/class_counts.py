@@ -1,0 +1,204 @@
+"""What all measures on classes share: counting them, their multipliers, and their table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import columns
+from ..charts import Chart
+from ..compiled import inlined
+from ..errors import InputError, notify
+from .base import Region, Tally
+from .classes import Class, Membership, categories, high
+
+SEARCH_SUPPORT = 5
+
+
+@dataclass(frozen=True, eq=False)
+class ClassCounts:
+    """Classes applied to a table. Class c's count in a region is ``sums[1 + c]``.
+
+    Its `layout` starts a measure's params: the number of classes, the least support, then for each class
+    its prior and where in the sums its count of known values is. `multiplier` reads it.
+    """
+
+    members: tuple[Membership, ...]
+
+    @classmethod
+    def of(
+        cls, points: pd.DataFrame, classes: Sequence[Class], needed: Sequence[Class] = (), at_least: int = 1
+    ) -> "ClassCounts":
+        """Apply the classes. One that holds nowhere or everywhere is left out, unless it is `needed`."""
+        members, problems = [], []
+        for member in (each.apply(points) for each in classes):
+            if 0 < member.count < member.known:
+                members.append(member)
+                _report_censoring(points, member)
+                continue
+            where = (
+                "has no known values"
+                if not member.known
+                else f"holds {'every' if member.count else 'no'}where"
+            )
+            problems.append(f"The class {member.cls.name!r} {where}, so no region can stand out for it.")
+            if member.cls in needed:
+                raise InputError(f"{problems[-1]} Choose another cut, or a column that varies.")
+        if len(members) < at_least:
+            rule = f"This measure needs at least {at_least} classes that vary, and has {len(members)}."
+            raise InputError(" ".join([*problems, rule, "Add classes, or choose other cuts."]))
+        for problem in problems:
+            notify(f"{problem} It is left out.")
+        return cls(tuple(members))
+
+    @cached_property
+    def classes(self) -> list[Class]:
+        """The classes that remain."""
+        return [member.cls for member in self.members]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Their names."""
+        return [each.name for each in self.classes]
+
+    @cached_property
+    def priors(self) -> np.ndarray:
+        """Their shares in the whole table."""
+        return np.array([member.prior for member in self.members])
+
+    @cached_property
+    def _known(self) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Where each class's known count is in the sums, and the extra statistics that this takes."""
+        gaps = [np.isnan(member.holds) for member in self.members]
+        places, extra = {np.packbits(np.logical_and.reduce(gaps)).tobytes(): 0}, []
+        for gap in gaps:
+            if (key := np.packbits(gap).tobytes()) not in places:
+                extra.append(np.where(gap, np.float32("nan"), np.float32(1)))
+                places[key] = len(self.members) + len(extra)
+        return np.array([places[np.packbits(gap).tobytes()] for gap in gaps]), extra
+
+    def layout(self, support: int | None = None) -> list[float]:
+        """The start of the params. The measure's own follow from `own_params(params)` on."""
+        return [len(self.members), support or 0, *np.column_stack([self.priors, self._known[0]]).ravel()]
+
+    def tally(self, *own: float, support: int | None = None, sides: Sequence[Sequence[float]] = ()) -> Tally:
+        """The statistics, with the measure's `own` params (or those of each side) after the layout."""
+        layout = self.layout(support)
+        statistics = [member.holds for member in self.members] + self._known[1]
+        return Tally(statistics, [*layout, *own], [[*layout, *side] for side in sides], support or 1, self)
+
+    def counts(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A region's true and known counts for each class."""
+        return sums[1 : 1 + len(self.members)], sums[self._known[0]]
+
+    def multipliers(self, sums: np.ndarray, support: int | None = None) -> np.ndarray:
+        """A region's λ for each class; NaN where it has no known values, or lacks the `support`."""
+        true, known = self.counts(sums)
+        usable = (true >= support) & (2 * known >= sums[0]) if support else known > 0
+        return true / (np.where(usable, known, np.nan) * self.priors)
+
+    def together(self, region: Region, chosen: Sequence[int]) -> tuple[int, float]:
+        """How many of the region's points hold all the chosen classes, and how many would if they were
+        independent within the region."""
+        if not chosen:
+            return 0, 0.0
+        holds = np.array([self.members[each].holds[region.rows] for each in chosen])
+        holds = holds[:, ~np.isnan(holds).any(axis=0)]
+        if not holds.size:
+            return 0, 0.0
+        return int(holds.all(axis=0).sum()), float(holds.shape[1] * holds.mean(axis=1, dtype=float).prod())
+
+    def table(self, region: Region, **own: Any) -> pd.DataFrame:
+        """A row a class: its counts and λ, the measure's `own` columns, and its column inside and outside."""
+        true, known = self.counts(region.sums)
+        multipliers, outside = self.multipliers(region.sums), region.outside
+        table = {
+            "class": self.names,
+            "rule": [member.rule for member in self.members],
+            "count": true.round().astype(int),
+            "known": known.round().astype(int),
+            "share": multipliers * self.priors,
+            "prior": self.priors,
+            "lambda": multipliers,
+        }
+        spreads = [_spread(region, each.column, outside) for each in self.classes]
+        return pd.DataFrame(table | own).join(pd.DataFrame(spreads).dropna(axis=1, how="all"))
+
+    def bars(self, region: Region, chosen: Sequence[int], reference: tuple[str, float]) -> Chart:
+        """λ for each class, against a threshold."""
+        series = ["in the pattern" if each in chosen else "other" for each in range(len(self.members))]
+        data = pd.DataFrame({"x": self.names, "y": self.multipliers(region.sums), "series": series})
+        return Chart(
+            "bars", data.sort_values("y", ascending=False), "", "λ, times as common as overall", reference
+        )
+
+    def profile(self, region: Region) -> pd.Series:
+        """λ by class."""
+        return pd.Series(self.multipliers(region.sums), self.names, name="λ")
+
+
+@inlined
+def own_params(params: np.ndarray) -> int:
+    """Where a measure's own params start, after the layout."""
+    return 2 + 2 * int(params[0])
+
+
+@inlined
+def multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
+    """λ of one class. NaN if it has no known values here or, under a support rule, under half of them."""
+    known = sums[int(params[3 + 2 * each])]
+    if known <= 0 or (params[1] > 0 and 2 * known < sums[0]):
+        return np.nan
+    return sums[1 + each] / (known * params[2 + 2 * each])
+
+
+@inlined
+def supported_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
+    """λ of a class that is to count as raised: NaN also if too few points hold it."""
+    return multiplier(sums, params, each) if sums[1 + each] >= params[1] else np.nan
+
+
+def suggested_classes(points: pd.DataFrame, at_least: int, most: int = 10) -> list[Class]:
+    """Classes to start from: yes/no columns, then high values, then the categories of a column."""
+    classes = [Class(name) for name in columns.usable_columns(points, "boolean")[:most]]
+    classes += [high(name) for name in columns.usable_columns(points, "number")[: most - len(classes)]]
+    if len(classes) < at_least:
+        for name in columns.usable_columns(points, "category")[:at_least]:
+            classes += categories(points, name)
+    if len(classes) < at_least:
+        raise InputError(
+            f"This measure needs {at_least} or more columns that vary, and the data has {len(classes)} "
+            "apart from ids and coordinates. Load a layer with more columns, or attach some to this one."
+        )
+    return classes[:most]
+
+
+def _spread(region: Region, name: str, outside: np.ndarray) -> dict[str, float]:
+    if columns.kind(region.points[name]) != "number":
+        return {}
+    values = columns.numbers(region.points, name)
+    inside, rest = pd.Series(values[region.rows]).dropna(), pd.Series(values[outside]).dropna()
+    return {
+        "median_inside": inside.median(),
+        "median_outside": rest.median(),
+        "max_inside": inside.max(),
+        "max_outside": rest.max(),
+    }
+
+
+def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
+    name = member.cls.column
+    if columns.qualifier_name(name) not in points.columns:
+        return
+    if unknown := int(points[name].notna().sum()) - member.known:
+        notify(
+            f"{unknown:,} values of {name!r} are detection limits that leave {member.cls.name!r} undecided. "
+            "They count as missing for that class."
+        )
+    if member.cls.test in ("high", "low") and columns.mostly_censored(points, name):
+        notify(
+            f"Most values of {name!r} lie under its highest detection limit, so {member.cls.name!r} means {member.rule}."
+        )

@@ -1,0 +1,241 @@
+"""Classes: yes/no properties of a point, such as "arsenic above 10" or "high copper"."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import columns
+from ..errors import InputError, listing
+from ..parameters import Parameter
+
+TESTS = ("true", "high", "low", "above", "below", "equals")
+_CUT = Parameter("number", "cut", "")
+_QUANTILE = Parameter("number", "quantile", "", low=0, high=1, open_low=True)
+_TYPED = re.compile(r"(?P<column>.+?)\s*(?P<sign>==?|[<>]=?)\s*(?P<value>.+)", re.DOTALL)
+_CALLED = re.compile(r"(?P<test>high|low)\((?P<column>.+)\)|(?P<name>.+?)\s*(?P<arrow>[↑↓])", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Class:
+    """A test on one column. Build one with `above`, `below`, `equals`, `high` or `low`."""
+
+    column: str
+    test: str = "true"
+    value: Any = None
+
+    def __post_init__(self) -> None:
+        if self.test not in TESTS:
+            raise InputError(f"{self.test!r} is no kind of class. Choose one of {listing(TESTS)}.")
+        value = self.value.item() if isinstance(self.value, np.generic) else self.value
+        if self.test in ("above", "below"):
+            value = _CUT.checked(f"The cut for {self.column!r}", value)
+        elif self.test in ("high", "low"):
+            value = _QUANTILE.checked("quantile", self._usual_quantile if value is None else value)
+        elif self.test == "equals" and not isinstance(value, str | int | float):
+            raise InputError(f"equals needs one number or text, not {value!r}. Make a class for each value.")
+        object.__setattr__(self, "value", value)
+
+    @property
+    def _usual_quantile(self) -> float:
+        return 0.75 if self.test == "high" else 0.25
+
+    @property
+    def name(self) -> str:
+        """The short form for tables.
+
+        >>> high("As").name, above("As", 10).name, low("depth", quantile=0.1).name
+        ('As↑', 'As > 10', 'depth↓ (lowest 10%)')
+        """
+        if self.test == "true":
+            return str(self.column)
+        if self.test in ("above", "below", "equals"):
+            sign = {"above": ">", "below": "<", "equals": "="}[self.test]
+            return f"{self.column} {sign} {f'{self.value:.10g}' if isinstance(self.value, float) else self.value}"
+        arrow, end, share = (
+            ("↑", "highest", 1 - self.value) if self.test == "high" else ("↓", "lowest", self.value)
+        )
+        return f"{self.column}{arrow}" + (
+            "" if self.value == self._usual_quantile else f" ({end} {100 * share:.3g}%)"
+        )
+
+    @property
+    def words(self) -> str:
+        """The form for sentences: "high As"."""
+        return f"{self.test} {self.column}" if self.test in ("high", "low") else self.name
+
+    def __str__(self) -> str:
+        return self.name
+
+    def to_dict(self) -> dict[str, Any]:
+        """The class as plain JSON values, which `as_class` takes back."""
+        return {"column": self.column, "test": self.test, "value": self.value}
+
+    def apply(self, points: pd.DataFrame) -> "Membership":
+        """Where the class holds among these points."""
+        values = columns.column(points, self.column)
+        kind = columns.kind(values)
+        if self.test == "equals":
+            return Membership(self, _equal(points, self.column, self.value), self.name)
+        if self.test in ("above", "below"):
+            return Membership(
+                self, _beyond(points, self.column, self.test, self.value), self.name, self.value
+            )
+        if kind == "boolean" or (
+            self.test == "true" and kind == "number" and values.dropna().isin([0, 1]).all()
+        ):
+            truth, wanted = columns.numbers(points, self.column), self.test != "low"
+            return Membership(
+                self, _marked(truth == wanted, np.isnan(truth)), f"{self.column} is {str(wanted).lower()}"
+            )
+        if self.test == "true":
+            raise InputError(
+                f"Column {self.column!r} is not a yes/no column, so its name alone is no class. "
+                "Use above, below, high, low or equals on it."
+            )
+        return self._quantile_class(points)
+
+    def _quantile_class(self, points: pd.DataFrame) -> "Membership":
+        level = columns.levelled(points, self.column)
+        values = level.values if self.test == "high" else -level.values
+        known = values[~np.isnan(values)]
+        if len(known) == 0:
+            return Membership(self, values.astype(np.float32), self.name)
+        share = 1 - self.value if self.test == "high" else self.value
+        cut = float(np.quantile(known, 1 - share))
+        over, from_cut = np.mean(known > cut), np.mean(known >= cut)
+        ties_in = from_cut < 1 and (over == 0 or abs(from_cut - share) < abs(over - share))
+        holds = _marked(values >= cut if ties_in else values > cut, np.isnan(values))
+        sign = {"high": ">≥", "low": "<≤"}[self.test][int(ties_in)]
+        cut = cut if self.test == "high" else -cut
+        if level.limit is not None and cut < level.limit:
+            sign, cut = "≥" if self.test == "high" else "<", level.limit
+        return Membership(self, holds, f"{self.column} {sign} {cut:.6g}", cut)
+
+
+@dataclass(frozen=True, eq=False)
+class Membership:
+    """A class applied to points. `holds` is 1, 0 or NaN (unknown) for each; `rule` spells out the cut."""
+
+    cls: Class
+    holds: np.ndarray
+    rule: str
+    cut: float | None = None
+
+    @property
+    def count(self) -> int:
+        """How many points hold the class."""
+        return int(np.count_nonzero(self.holds == 1))
+
+    @property
+    def known(self) -> int:
+        """For how many points the answer is known."""
+        return len(self.holds) - int(np.count_nonzero(np.isnan(self.holds)))
+
+    @property
+    def prior(self) -> float:
+        """The share of the known points that hold the class."""
+        return self.count / max(1, self.known)
+
+
+def above(column: str, value: float) -> Class:
+    """Holds where the column exceeds `value`. A ``<50`` is unknown against 10, and a ``<6`` is not above it."""
+    return Class(column, "above", value)
+
+
+def below(column: str, value: float) -> Class:
+    """Holds where the column is under `value`."""
+    return Class(column, "below", value)
+
+
+def equals(column: str, value: Any) -> Class:
+    """Holds where the column has this value."""
+    return Class(column, "equals", value)
+
+
+def high(column: str, quantile: float = 0.75) -> Class:
+    """Holds above the upper quartile, or another quantile; for a yes/no column, where it is true.
+
+    Values tied at the quantile go to the side that brings the class nearer to the share asked for.
+    """
+    return Class(column, "high", quantile)
+
+
+def low(column: str, quantile: float = 0.25) -> Class:
+    """Holds below the lower quartile, or another quantile; for a yes/no column, where it is false."""
+    return Class(column, "low", quantile)
+
+
+def categories(points: pd.DataFrame, column: str) -> list[Class]:
+    """One class for each value of a column, the commonest first."""
+    counts = columns.column(points, column).value_counts()
+    return [equals(column, value) for value in counts.index[counts > 0]]
+
+
+def as_class(value: Any) -> Class:
+    """A class from itself, from a yes/no column's name, or from its `to_dict`."""
+    if isinstance(value, Class):
+        return value
+    if isinstance(value, str):
+        return Class(value)
+    if isinstance(value, Mapping) and "column" in value and set(value) <= {"column", "test", "value"}:
+        return Class(**value)
+    raise InputError(
+        f"{value!r} is not a class. Give a yes/no column's name, or use above, below, equals, high or low."
+    )
+
+
+def parse_class(text: str) -> Class:
+    """A class as people type it.
+
+    >>> [parse_class(text).name for text in ("As>50", "type = Caldera", "high(Mn)", "depth↓", "polluted")]
+    ['As > 50', 'type = Caldera', 'Mn↑', 'depth↓', 'polluted']
+    """
+    text = text.strip()
+    if called := _CALLED.fullmatch(text):
+        return Class(
+            called["column"] or called["name"], called["test"] or {"↑": "high", "↓": "low"}[called["arrow"]]
+        )
+    typed = _TYPED.fullmatch(text)
+    if not typed:
+        return Class(text)
+    if typed["sign"] in ("=", "=="):
+        return equals(typed["column"], typed["value"])
+    cut = pd.to_numeric(typed["value"], errors="coerce")
+    if typed["sign"].endswith("=") or np.isnan(cut):
+        raise InputError(
+            f"{text!r} is not a class. Write a cut as column>number or column<number, like As>50."
+        )
+    return Class(typed["column"], "above" if typed["sign"] == ">" else "below", cut)
+
+
+def _marked(holds: np.ndarray, unknown: np.ndarray) -> np.ndarray:
+    marks = holds.astype(np.float32)
+    marks[unknown] = np.nan
+    return marks
+
+
+def _beyond(points: pd.DataFrame, column: str, test: str, cut: float) -> np.ndarray:
+    """A censored value answers only where everything beyond its limit would give the same answer."""
+    values = columns.numbers(points, column)
+    under, over = columns.censored(points, column, "<"), columns.censored(points, column, ">")
+    unknown = np.isnan(values) | (under & (values > cut)) | (over & (values < cut))
+    if test == "above":
+        return _marked((values > cut) | over, unknown)
+    return _marked((values < cut) | under, unknown)
+
+
+def _equal(points: pd.DataFrame, column: str, value: Any) -> np.ndarray:
+    values = columns.column(points, column)
+    unknown = values.isna().to_numpy()
+    if columns.kind(values) == "number":
+        limit = columns.censored(points, column, "<") | columns.censored(points, column, ">")
+        return _marked(
+            (columns.numbers(points, column) == pd.to_numeric(value, errors="coerce")) & ~limit, unknown
+        )
+    codes, names = pd.factorize(values)
+    matching = [code for code, name in enumerate(names) if name == value or str(name) == str(value)]
+    return _marked(np.isin(codes, matching), unknown)

@@ -1,0 +1,241 @@
+"""Ranked regions, and why each is interesting."""
+
+import dataclasses
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from .charts import Chart
+from .contrasts import contrasts
+from .errors import InputError, listing
+from .measures.base import Measure, Region, Tally
+from .problem import Objective, summed_statistics
+from .settings import Settings
+from .space import outlines
+from .space.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A table of points under one measure: all it takes to score and explain any set of its rows."""
+
+    points: gpd.GeoDataFrame
+    space: Space
+    measure: Measure
+    tally: Tally
+    objective: Objective
+
+    def regions(self, labels: np.ndarray, count: int) -> tuple[list[Region], np.ndarray]:
+        """The regions that the rows' labels define, and their rewards."""
+        sums = summed_statistics(self.tally.columns, labels, count)
+        scores = dataclasses.replace(self.objective, beta=0.0).rewards(sums)
+        used = self.space.location >= 0
+        regions = [
+            Region(self.points, rows, total, float(score), self.tally, used)
+            for rows, total, score in zip(outlines.members(labels, count), sums, scores, strict=True)
+        ]
+        return regions, scores * sums[:, 0] ** self.objective.beta
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The regions of one search.
+
+    regions
+        A row a region, best first, in the input's CRS. The geometry is the convex hull.
+    labels
+        Each input row's region, or -1.
+    notices
+        What was assumed or set aside.
+    details
+        What was drawn from the data, such as ``max_gap``, and the number of ``shuffles``.
+    """
+
+    regions: gpd.GeoDataFrame
+    labels: np.ndarray
+    settings: Settings
+    notices: tuple[str, ...]
+    details: Mapping[str, Any]
+    _scored: Scored
+    _regions: Mapping[Hashable, Region]
+
+    @classmethod
+    def ranked(
+        cls,
+        scored: Scored,
+        settings: Settings,
+        labels: np.ndarray,
+        columns: Mapping[str, Any],
+        keep: np.ndarray,
+        notices: Sequence[str],
+        details: Mapping[str, Any],
+        names: pd.Index | None = None,
+    ) -> "Result":
+        """Rank the regions to `keep` by reward. They are numbered by rank, unless they have `names`."""
+        regions, rewards = scored.regions(labels, len(keep))
+        order = np.flatnonzero(keep)[np.argsort(-rewards[keep], kind="stable")]
+        regions, index = (
+            [regions[each] for each in order],
+            pd.RangeIndex(len(order)) if names is None else names[order],
+        )
+        table = _ranked_table(
+            scored, regions, rewards[order], {name: values[order] for name, values in columns.items()}
+        )
+        table.index = index.rename("region")
+        renamed = np.full(len(keep) + 1, -1, np.int64 if index.dtype.kind in "iu" else object)
+        renamed[order] = index
+        return cls(
+            table,
+            renamed[labels],
+            settings,
+            tuple(notices),
+            details,
+            scored,
+            dict(zip(index, regions, strict=True)),
+        )
+
+    @property
+    def points(self) -> gpd.GeoDataFrame:
+        """The table that was searched."""
+        return self._scored.points
+
+    @property
+    def measure(self) -> Measure:
+        """The measure as it was applied, with the safeguards of a search filled in."""
+        return self._scored.measure
+
+    @property
+    def fitness(self) -> float:
+        """q, the sum of the rewards. It does not compare across settings."""
+        return float(self.regions["reward"].sum())
+
+    @property
+    def normalised_fitness(self) -> float:
+        """q divided by n ** beta."""
+        return self.fitness / self.n_used**self.settings.beta
+
+    @cached_property
+    def n_used(self) -> int:
+        """How many points took part: all but those set aside."""
+        return int(np.count_nonzero(self._scored.space.location >= 0))
+
+    @property
+    def coverage(self) -> float:
+        """The share of those points that lie in a region."""
+        return float(self.regions["n_points"].sum()) / self.n_used
+
+    @cached_property
+    def footprints(self) -> gpd.GeoSeries:
+        """Outlines that cover exactly each region's own points, and never overlap."""
+        shapes = _outlined(
+            outlines.footprints, self._scored.space, _locations(self._scored.space, self._regions.values())
+        )
+        return gpd.GeoSeries(shapes, self.regions.index, self.points.crs)
+
+    def sentence(self, region: Hashable) -> str:
+        """Why the region is interesting, in plain words."""
+        return self.measure.sentence(self._region(region))
+
+    def table(self, region: Hashable) -> pd.DataFrame:
+        """The figures behind the region's score; for co-location, a row a class."""
+        return self.measure.table(self._region(region))
+
+    def patterns(self, region: Hashable) -> pd.DataFrame:
+        """The region's candidate patterns, best first; for co-location, its sets ranked by kappa."""
+        return self.measure.ranked_patterns(self._region(region))
+
+    def chart(self, region: Hashable) -> Chart | None:
+        """The data for a picture of what sets the region apart."""
+        return self.measure.chart(self._region(region))
+
+    def contrasts(self, region: Hashable, most: int = 8) -> pd.DataFrame:
+        """The other columns that differ most between the region and the rest: possible confounders."""
+        chosen = self._region(region)
+        return contrasts(
+            self.points, chosen.rows, np.flatnonzero(chosen.outside), self.measure.column_names()
+        ).head(most)
+
+    def comparison(self, most: int = 30) -> pd.DataFrame:
+        """The best regions against classes, for a heat map. The columns' name says what the values are."""
+        profiles = [self.measure.profile(region) for region in list(self._regions.values())[:most]]
+        table = pd.DataFrame(profiles).set_axis(self.regions.index[:most])
+        return table.rename_axis(columns=profiles[0].name if profiles else None)
+
+    def points_of(self, region: Hashable) -> gpd.GeoDataFrame:
+        """The region's rows of the input."""
+        return self.points.iloc[self._region(region).rows]
+
+    def plot(self, **options: Any) -> Any:
+        """A matplotlib figure of the regions. The options are those of `regiondisc.export.figure.plot`."""
+        from .export.figure import plot
+
+        return plot(self, **options)
+
+    def to_deck(self, **options: Any) -> Any:
+        """An interactive pydeck map of the regions, for notebooks."""
+        from .ui.notebook import to_deck
+
+        return to_deck(self, **options)
+
+    def _region(self, region: Hashable) -> Region:
+        if region not in self._regions:
+            choices = (
+                f"Choose one of {listing(self._regions)}." if self._regions else "This result has no regions."
+            )
+            raise InputError(f"There is no region {region!r}. {choices}")
+        if not len(self._regions[region].rows):
+            raise InputError(
+                f"All points of region {region!r} were set aside, so there is nothing to explain."
+            )
+        return self._regions[region]
+
+    def __repr__(self) -> str:
+        table = (
+            f"\n{pd.DataFrame(self.regions).drop(columns='geometry').head(10).to_string()}"
+            if self._regions
+            else ""
+        )
+        return f"<Result: {len(self.regions)} regions among {self.n_used:,} points, q = {self.fitness:.6g}>{table}"
+
+
+def _locations(space: Space, regions: Any) -> list[np.ndarray]:
+    return [np.sort(pd.unique(space.location[region.rows])) for region in regions]
+
+
+def _outlined(
+    outline: Any, space: Space, locations: list[np.ndarray], blank: Any = shapely.Polygon()
+) -> np.ndarray:  # noqa: B008
+    """An outline, or area, for each region; `blank` for a given region whose points were all set aside."""
+    present = np.array([len(each) > 0 for each in locations], bool)
+    values = np.full(len(locations), blank)
+    values[present] = outline(space, [each for each in locations if len(each)])
+    return values
+
+
+def _ranked_table(
+    scored: Scored, regions: list[Region], rewards: np.ndarray, columns: dict[str, Any]
+) -> gpd.GeoDataFrame:
+    space, measure = scored.space, scored.measure
+    locations = _locations(space, regions)
+    areas = _outlined(outlines.areas, space, locations, 0.0)
+    table = {
+        "pattern": pd.array(
+            [measure.pattern(each) if len(each.rows) else "" for each in regions], dtype="str"
+        ),
+        "n_points": np.array([len(each.rows) for each in regions], int),
+        "n_locations": np.array([len(each) for each in locations], int),
+        "interestingness": np.array([each.interestingness for each in regions], float),
+        "reward": rewards,
+        **columns,
+        **pd.DataFrame([measure.summary(each) if len(each.rows) else {} for each in regions]),
+        **({"area_km2": areas / 1e6} if space.frame.round else {"area": areas}),
+    }
+    return gpd.GeoDataFrame(
+        table, geometry=_outlined(outlines.hulls, space, locations), crs=scored.points.crs
+    )

@@ -1,0 +1,109 @@
+"""Everything that decides a result, apart from the data."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from .algorithms import ALGORITHMS, Algorithm, Multiscale
+from .errors import InputError, listing
+from .measures import MEASURES, Measure
+from .parameters import Configurable, parameter
+
+
+class Settings(Configurable):
+    """A measure, an algorithm and the parameters of `discover`."""
+
+    measure: Measure
+    algorithm: Algorithm = Multiscale()
+    beta: float = parameter(
+        "number",
+        "Weight of size",
+        "How much a region's size counts. Raise it for fewer, larger regions.",
+        default=1.01,
+        symbol="β",
+        low=1,
+        high=10,
+        slider=(1, 2, 0.01),
+    )
+    alpha: float = parameter(
+        "number",
+        "Significance level",
+        "How often pure noise may give a region. 0.05 is one data set in twenty.",
+        default=0.05,
+        symbol="α",
+        low=0.0001,
+        high=1,
+        slider=(0.01, 0.5, 0.01),
+        advanced=True,
+    )
+    seed: int = parameter(
+        "integer", "Random seed", "The same seed gives the same result.", default=0, low=0, advanced=True
+    )
+    permutations: int | None = parameter(
+        "integer",
+        "Shuffles",
+        "How many shuffles the p-values rest on. Unless set, 999 on small data and 99 on large. 0 gives no p-values.",
+        default=None,
+        low=0,
+        high=99_999,
+        advanced=True,
+    )
+    min_points: int | None = parameter(
+        "integer",
+        "Smallest region",
+        "The fewest distinct locations in a region.",
+        default=None,
+        low=1,
+        advanced=True,
+    )
+    max_points: int | None = parameter(
+        "integer", "Largest region", "The most points in a region.", default=None, low=1, advanced=True
+    )
+    max_gap: float | None = parameter(
+        "number",
+        "Widest gap",
+        "The longest step between neighbouring points of one region. Unless set, it is drawn from their spacing.",
+        default=None,
+        low=0,
+        open_low=True,
+        unit="m",
+        advanced=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "measure", _configured(self.measure, Measure, MEASURES))
+        object.__setattr__(self, "algorithm", _configured(self.algorithm, Algorithm, ALGORITHMS))
+        if self.min_points and self.max_points and self.min_points > self.max_points:
+            raise InputError(
+                f"min_points is {self.min_points}, which is over max_points, {self.max_points}. Change one of them."
+            )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON values, in which the measure and the algorithm each have a ``name``."""
+        values = super().to_dict()
+        for part, registry in (("measure", MEASURES), ("algorithm", ALGORITHMS)):
+            chosen = getattr(self, part)
+            if registry.get(chosen.key) is not type(chosen):
+                raise InputError(
+                    f"{type(chosen).__name__} is your own code, and stored settings hold only data. Keep its script instead."
+                )
+            values[part] = {"name": chosen.key, **values[part]}
+        return values
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Self:
+        if "measure" not in values:
+            raise InputError(f"The settings name no measure. Give one of {listing(MEASURES)}.")
+        return super().from_dict(values)
+
+
+def _configured(value: Any, base: type, registry: Mapping[str, Any]) -> Any:
+    """An object of the base class, from itself, a name, or a name with parameters."""
+    if isinstance(value, base):
+        return value
+    given = dict(value) if isinstance(value, Mapping) else {"name": value}
+    name = given.pop("name", None)
+    if not isinstance(name, str) or name not in registry:
+        noun = base.__name__.lower()
+        raise InputError(f"{name!r} is no {noun}. Give a configured {noun}, or one of {listing(registry)}.")
+    return registry[name].from_dict(given)

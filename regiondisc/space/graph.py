@@ -1,0 +1,55 @@
+"""Undirected graphs in the compressed form that kernels walk."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+
+class Graph(NamedTuple):
+    """Node i's neighbours are ``neighbours[starts[i]:starts[i + 1]]``, in rising order."""
+
+    starts: np.ndarray
+    neighbours: np.ndarray
+
+    @classmethod
+    def of(cls, first: np.ndarray, second: np.ndarray, nodes: int) -> "Graph":
+        """The graph with the given edges, less loops and repeats."""
+        real = first != second
+        first, second = first[real], second[real]
+        ends = np.concatenate([first, second]), np.concatenate([second, first])
+        matrix = sparse.csr_array((np.ones(len(ends[0]), bool), ends), shape=(nodes, nodes))
+        return cls(matrix.indptr.astype(np.int32, copy=False), matrix.indices.astype(np.int32, copy=False))
+
+    @property
+    def nodes(self) -> int:
+        """The number of nodes."""
+        return len(self.starts) - 1
+
+    def matrix(self) -> sparse.csr_array:
+        """The adjacency matrix."""
+        links = np.ones(len(self.neighbours), bool)
+        return sparse.csr_array((links, self.neighbours, self.starts), shape=(self.nodes, self.nodes))
+
+    def edges(self) -> tuple[np.ndarray, np.ndarray]:
+        """The two ends of each edge, the lower first."""
+        first = np.repeat(np.arange(self.nodes, dtype=np.int32), np.diff(self.starts))
+        once = first < self.neighbours
+        return first[once], self.neighbours[once]
+
+    def contracted(self, group: np.ndarray) -> "Graph":
+        """The graph of groups of nodes: two groups are neighbours if any of their nodes are."""
+        first, second = self.edges()
+        return Graph.of(group[first], group[second], int(group.max()) + 1)
+
+    def pieces(self, labels: np.ndarray) -> np.ndarray:
+        """Number the connected pieces of each label from 0. Nodes labelled -1 stay so."""
+        inside = np.flatnonzero(labels >= 0)
+        part = self.matrix()[inside].tocoo()
+        same = labels[inside[part.row]] == labels[part.col]
+        ends = part.row[same], np.searchsorted(inside, part.col[same])
+        links = sparse.csr_array((part.data[same], ends), shape=(len(inside),) * 2)
+        pieces = np.full(self.nodes, -1, np.int32)
+        pieces[inside] = csgraph.connected_components(links, directed=False)[1]
+        return pieces

@@ -1,0 +1,110 @@
+"""The distinct locations of a set of points, and how they hang together."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from . import contiguity
+from .frame import Frame, View
+from .graph import Graph
+from .pyramid import Level, coarser
+
+
+class Space:
+    """The geometry that algorithms search. It knows nothing of attributes.
+
+    Locations are numbered in k-d tree order, whatever the order and CRS of the rows.
+
+    location
+        Each row's location, or -1 for a row that is not `used`.
+    xy, xyz, plane
+        The locations in their CRS; where straight lines are true distances; on a conformal map.
+    reach
+        The distance from each location to its 8th neighbour.
+    delaunay, graph
+        The whole Delaunay graph, and the contiguity graph: its edges that bridge no gap.
+    """
+
+    def __init__(self, xy: np.ndarray, frame: Frame, used: np.ndarray, max_gap: float | None = None) -> None:
+        self.frame = frame
+        self._place(xy, used)
+        self._connect(max_gap)
+        self._levels = [Level(np.arange(self.size, dtype=np.int32), np.ones(self.size), self.xyz, self.graph)]
+        self._lock = threading.Lock()
+
+    def _place(self, xy: np.ndarray, used: np.ndarray) -> None:
+        xy = xy[used]
+        canonical = _one_name_each(self.frame.degrees(xy)) if self.frame.round else xy
+        _, first, location = np.unique(
+            np.ascontiguousarray(canonical).view(complex).ravel(), return_index=True, return_inverse=True
+        )
+        xyz = plane = canonical[first]
+        self.view: View | None = None
+        if self.frame.round:
+            directions = self.frame.directions(xyz)
+            self.view = View.of(directions)
+            xyz, plane = self.frame.surface(xyz), self.view.conformal(directions)
+        order = cKDTree(plane, leafsize=8, balanced_tree=False).indices
+        self.size = len(order)
+        self.xy, self.xyz, self.plane = xy[first[order]], xyz[order], plane[order]
+        number = np.empty(self.size, np.int32)
+        number[order] = np.arange(self.size)
+        self.location = np.full(len(used), -1, np.int32)
+        self.location[used] = number[location]
+
+    def _connect(self, max_gap: float | None) -> None:
+        with ThreadPoolExecutor(1) as pool:
+            triangulating = pool.submit(contiguity.delaunay, self.plane)
+            ranks = range(1, min(contiguity.NEIGHBOURS + 1, self.size) + 1)
+            distances, nearest = cKDTree(self.xyz, balanced_tree=False).query(self.xyz, list(ranks))
+            first, second, left_out = triangulating.result()
+        left_out = left_out[left_out < self.size]
+        first = np.concatenate([first, np.repeat(left_out, nearest.shape[1])])
+        second = np.concatenate([second, nearest[left_out].ravel().astype(np.int32)])
+        self.delaunay = Graph.of(first, second, self.size)
+        self.reach = distances[:, -1].copy() if self.size > 1 else np.ones(1)
+        if max_gap is None:
+            extent = 2 * np.linalg.norm(self.xyz - self.xyz.mean(axis=0), axis=1).max()
+            max_gap = float(self.frame.arc(contiguity.default_gap(distances, extent))) or 1.0
+        self.max_gap = max_gap
+        self.graph = contiguity.without_long_edges(
+            self.delaunay, self.xyz, self.reach, self.frame.chord(max_gap)
+        )
+
+    @cached_property
+    def equal_area(self) -> np.ndarray:
+        """The locations on an equal-area map (Lambert azimuthal, in metres), for laying grids on."""
+        if self.view is None:
+            return self.plane
+        return self.frame.radius * self.plane / np.sqrt(1 + (self.plane**2).sum(axis=1, keepdims=True) / 4)
+
+    def level(self, depth: int) -> Level:
+        """Contiguous, compact cells of about 2 ** depth locations."""
+        with self._lock:
+            while len(self._levels) <= depth:
+                self._levels.append(coarser(self._levels[-1]))
+        return self._levels[depth]
+
+    def cells(self, depth: int) -> np.ndarray:
+        """Each location's cell in ``level(depth)``."""
+        cell = np.arange(self.level(depth).graph.nodes, dtype=np.int32)
+        for each in range(depth, 0, -1):
+            cell = cell[self.level(each).parent]
+        return cell
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
+
+def _one_name_each(lonlat: np.ndarray) -> np.ndarray:
+    """Degrees to a tenth of a millimetre, with one spelling for the antimeridian and for each pole."""
+    longitude = np.round((np.round(lonlat[:, 0], 9) + 180) % 360 - 180, 9)
+    latitude = np.round(lonlat[:, 1], 9)
+    return np.column_stack([np.where(np.abs(latitude) == 90, 0, longitude), latitude])
