@@ -27,11 +27,11 @@ class ReadOptions(Configurable):
     y: str | None = parameter(
         "column", "Latitude or y", "The column of latitudes or northings.", default=None
     )
-    swap_axes: bool = parameter(
-        "flag", "Swap x and y", "For files that hold latitudes where longitudes belong.", default=False
+    swap_axes: bool | None = parameter(
+        "flag", "Swap x and y", "For files that hold latitudes where longitudes belong.", default=None
     )
-    positive_west: bool = parameter(
-        "flag", "Longitudes are positive west", "For files that write 100° W as 100.", default=False
+    positive_west: bool | None = parameter(
+        "flag", "Longitudes are positive west", "For files that write 100° W as 100.", default=None
     )
     keep_zero: bool = parameter(
         "flag", "Keep points at (0, 0)", "A lone (0, 0) usually stands for an unknown place.", default=False
@@ -63,7 +63,7 @@ class ReadOptions(Configurable):
         for name in ("query", "encoding", "x", "y"):
             if not isinstance(getattr(self, name), str | None):
                 raise InputError(f"{name} is {getattr(self, name)!r}, but must be text. Put it in quotes.")
-        if self.crs not in (None, PLANE):
+        if self.crs is not None and str(self.crs) != PLANE:
             object.__setattr__(self, "crs", _crs_text(self.crs))
 
 
@@ -77,4 +77,6 @@ def _crs_text(crs: Any) -> str:
         raise InputError(
             f"crs is {crs!r}, which names no known coordinate system. Give a code such as 'EPSG:4326'."
         ) from None
+    if not (parsed.is_geographic or parsed.is_projected or parsed.is_engineering):
+        raise InputError(f"crs is {parsed.name!r}, which is no map's system. Choose a projection or degrees.")
     return parsed.srs

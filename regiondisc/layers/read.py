@@ -1,21 +1,28 @@
 """Read points, shapes or a plain table from a file, an upload or a database."""
 
-import io
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import geopandas as gpd
 import pandas as pd
 
-from ..errors import notify
+from ..errors import InputError, listing, notify
+from .cells import table_decimal, type_columns
+from .coordinates import find_places
+from .formats.choose import read_files
+from .lab_values import with_qualifiers
+from .limits import check_rows
+from .locations import locate
+from .names import distinct_names
 from .options import ReadOptions
-from .report import Loaded, LoadReport
-from .sources import Database, Source, Upload
+from .reading import Places, Raw, Reading, Shape
+from .report import Loaded, LoadReport, ReadError, counted
+from .sources import Database, Source, Upload, as_source, source_files
 
 __all__ = [
     "Database",
     "LoadReport",
     "Loaded",
+    "ReadError",
     "ReadOptions",
     "Shape",
     "Source",
@@ -26,29 +33,30 @@ __all__ = [
     "read_table",
 ]
 
-Shape = Literal["points", "features", "table"]
-
 
 def load(source: Source, options: ReadOptions | None = None, shape: Shape = "points") -> Loaded:
-    """Read a source, and return its data with a report and the rows set aside."""
-    options = options or ReadOptions()
-    file: Any = source[0] if isinstance(source, list | tuple) else source
-    name, file = (file.name, io.BytesIO(file.content)) if isinstance(file, Upload) else (str(file), file)
-    if Path(name).suffix == ".csv":
-        data = pd.read_csv(file)
-        if shape != "table":
-            x = options.x or next(c for c in data if c.lower() in ("x", "lon", "longitude"))
-            y = options.y or next(c for c in data if c.lower() in ("y", "lat", "latitude"))
-            crs = options.crs or (None if x.lower() == "x" else 4326)
-            data = gpd.GeoDataFrame(data, geometry=gpd.points_from_xy(data[x], data[y]), crs=crs)
-            data.attrs["coordinates"] = [x, y]
-    else:
-        data = gpd.read_file(file, layer=options.layer)
-    return Loaded(data, LoadReport(), pd.DataFrame({"reason": []}))
+    """Read a source, and return its data with a report and the rows set aside.
+
+    `shape` says what to make of it: ``"points"``, ``"features"`` (polygons and lines keep their shape), or a
+    ``"table"`` with no geometry. A source that cannot be read raises `ReadError`, an `InputError`.
+    """
+    reading = Reading(options or ReadOptions(), shape)
+    try:
+        data = _interpret(_open(as_source(source), reading), reading)
+    except InputError as error:
+        raise ReadError(str(error), reading.report) from error.__cause__
+    except OSError as error:
+        raise ReadError(f"The file cannot be opened ({error}). Close it in other programs.") from error
+    return Loaded(data, reading.report, reading.rows_set_aside())
 
 
 def read_points(source: Source, **options: Any) -> gpd.GeoDataFrame:
-    """Read a source as points. The keywords are those of `ReadOptions`."""
+    """Read a file or a database as points, indexed from 0 in the order of the source.
+
+    The keywords are those of `ReadOptions`. The commonest are `x` and `y` (the coordinate columns), `crs`,
+    and `layer` (a layer, sheet or table, by name or position). What was assumed or set aside is reported
+    as warnings; `load` returns the full report and the rows themselves.
+    """
     return _read(source, options, "points")
 
 
@@ -67,3 +75,54 @@ def _read(source: Source, options: dict[str, Any], shape: Shape) -> Any:
     for notice in loaded.report.notices():
         notify(notice)
     return loaded.data
+
+
+def _open(source: Source, reading: Reading) -> Raw:
+    if isinstance(source, Database):
+        from .formats.database import read_database
+
+        return read_database(source, reading)
+    return read_files(source_files(source), reading)
+
+
+def _interpret(raw: Raw, reading: Reading) -> pd.DataFrame:
+    table = raw.table
+    reading.report.columns = list(table.columns)
+    check_rows(len(table))
+    if not len(table):
+        raise InputError("The source has no rows of data. Export it again, or choose another layer.")
+    decimal = table_decimal(table, reading)
+    if reading.shape == "table":
+        return _typed(table, raw, [], decimal, reading)
+    if raw.shapes is None or reading.options.x or reading.options.y:
+        places = find_places(table, decimal, reading)
+        if raw.shapes is None:
+            places.crs = places.crs or raw.crs
+    else:
+        places = Places(shapes=raw.shapes, crs=raw.crs)
+    table, geometry, crs = locate(table, places, reading)
+    if places.shapes is not None:
+        table = table.drop(columns=places.columns)
+    coordinates = places.columns if places.shapes is None else []
+    table = _typed(table, raw, coordinates, decimal, reading)
+    if "geometry" in table:
+        table.columns = distinct_names(["geometry", *table.columns])[1:]
+    points = gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry, crs=crs), copy=False)
+    points.attrs = table.attrs
+    return points
+
+
+def _typed(
+    table: pd.DataFrame, raw: Raw, coordinates: list[str], decimal: str, reading: Reading
+) -> pd.DataFrame:
+    index = pd.RangeIndex(len(table))
+    table = with_qualifiers(
+        type_columns(table.set_axis(index), decimal, reading), coordinates, reading
+    ).reindex(index)
+    empty = [name for name, column in table.items() if column.isna().all()]
+    if named := [name for name in empty if not name.startswith("column_")]:
+        reading.found(f"Left out {counted(len(named), 'empty column')}: {listing(named, 5)}.")
+    table = table.drop(columns=empty)
+    units = {name: unit for name, unit in raw.units.items() if name in table}
+    table.attrs = {"units": units, "coordinates": coordinates}
+    return table

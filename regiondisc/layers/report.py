@@ -5,13 +5,16 @@ from typing import Any
 
 import pandas as pd
 
+from ..errors import InputError
+
 
 @dataclass
 class LoadReport:
     """An account of one reading, in sentences.
 
     `set_aside` counts rows by reason. `guessed` holds the `ReadOptions` fields that were worked out
-    from the source, with their values. `layers` lists the source's layers, sheets or tables.
+    from the source, with their values. `layers` lists the source's layers, sheets or tables, and
+    `columns` the columns as the source has them.
     """
 
     found: list[str] = field(default_factory=list)
@@ -19,13 +22,11 @@ class LoadReport:
     set_aside: dict[str, int] = field(default_factory=dict)
     guessed: dict[str, Any] = field(default_factory=dict)
     layers: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
 
     def notices(self) -> list[str]:
         """The assumptions, then a sentence for each kind of row that was set aside."""
-        counts = [
-            f"Set aside {count:,} {'row' if count == 1 else 'rows'}: {reason}."
-            for reason, count in self.set_aside.items()
-        ]
+        counts = [f"Set aside {counted(count, 'row')}: {reason}." for reason, count in self.set_aside.items()]
         return self.assumed + counts
 
     def __str__(self) -> str:
@@ -39,3 +40,20 @@ class Loaded:
     data: pd.DataFrame
     report: LoadReport
     set_aside: pd.DataFrame
+
+
+class ReadError(InputError):
+    """A source that cannot be read as asked. `report` holds what was learned before the reader stopped."""
+
+    def __init__(self, message: str, report: LoadReport | None = None) -> None:
+        super().__init__(message)
+        self.report = report or LoadReport()
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "row"), counted(2500, "row")
+    ('1 row', '2,500 rows')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,8 +1,26 @@
 """What can be read: a path, uploaded bytes, or a database."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .limits import check_file
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+# The files that belong with a main file and share its stem.
+COMPANIONS = {
+    ".shp": (".shx", ".dbf", ".prj", ".cpg"),
+    ".tab": (".dat", ".map", ".id"),
+    ".mif": (".mid",),
+    ".gpkg": (".gpkg-wal",),
+}
+_URL_EXAMPLE = "Write it as postgresql://user:password@host/database, or sqlite:///path/to/file.db."
 
 
 @dataclass(frozen=True)
@@ -17,13 +35,101 @@ class Database:
     """A SQLite or PostGIS database, by SQLAlchemy URL. `name` is the URL without its password."""
 
     def __init__(self, url: str) -> None:
-        from sqlalchemy import make_url
-
-        self._url = make_url(url)
-        self.name = self._url._replace(password=None).render_as_string()
+        parsed = _parse_url(url)
+        secrets = [key for key in parsed.query if "pass" in key.lower()]
+        self.name = parsed._replace(password=None).difference_update_query(secrets).render_as_string()
+        # A closure cannot be pickled or printed, so the password stays out of caches and logs.
+        self.url: Callable[[], URL] = lambda: parsed
 
     def __repr__(self) -> str:
         return f"Database({self.name!r})"
 
 
 Source = str | os.PathLike[str] | Upload | Sequence[Upload] | Database
+
+
+@dataclass(frozen=True)
+class File:
+    """A file on disk, in memory or in an archive. Its name is a label, and is never used to open anything."""
+
+    name: str
+    read: Callable[[], bytes]
+
+    @property
+    def path(self) -> PurePosixPath:
+        """The name, split into folders, stem and suffix."""
+        return PurePosixPath(self.name.replace("\\", "/"))
+
+    @property
+    def suffix(self) -> str:
+        """The extension in lower case, with its dot."""
+        return self.path.suffix.lower()
+
+
+def as_source(source: Source) -> Source:
+    """The source itself, or a `Database` if it is a database's URL."""
+    if isinstance(source, str) and (url := re.match(r"([a-zA-Z][\w+]+)://", source)):
+        if url[1].lower() in ("http", "https", "ftp", "s3", "file", "zip"):
+            raise InputError(f"{url[0]} addresses are not fetched. Download the file, then give its path.")
+        return Database(source)
+    return source
+
+
+def source_paths(path: str | os.PathLike[str]) -> list[Path]:
+    """The files read for a path: itself, then its companions (a Shapefile's parts), or a folder's files."""
+    main = Path(path).expanduser()
+    if main.is_dir():
+        return sorted(each for each in main.iterdir() if each.is_file())
+    if not main.is_file():
+        raise InputError(f"There is no file {str(main)!r}. Check the folder and the spelling.")
+    suffixes = COMPANIONS.get(main.suffix.lower(), ())
+    siblings = main.parent.iterdir() if suffixes else ()
+    return [
+        main,
+        *sorted(each for each in siblings if each.stem == main.stem and each.suffix.lower() in suffixes),
+    ]
+
+
+def source_files(source: Source) -> list[File]:
+    """The files of a path or of uploads, each within the size limit."""
+    if isinstance(source, str | os.PathLike):
+        folder = f"{Path(source).name}/" if Path(source).expanduser().is_dir() else ""
+        sized = [
+            (File(folder + path.name, path.read_bytes), path.stat().st_size) for path in source_paths(source)
+        ]
+    else:
+        uploads = list(source) if isinstance(source, list | tuple) else [source]
+        if not uploads or not all(isinstance(upload, Upload) for upload in uploads):
+            raise InputError(
+                f"A {type(source).__name__} like this cannot be read. "
+                "Give a path, an Upload(name, content), a list of uploads or a Database."
+            )
+        sized = [(in_memory(upload.name, upload.content), len(upload.content)) for upload in uploads]
+    for file, size in sized:
+        check_file(file.name, size)
+    return [file for file, _ in sized]
+
+
+def in_memory(name: str, content: bytes) -> File:
+    """A file whose bytes are at hand."""
+    return File(name, lambda: content)
+
+
+def _parse_url(url: str) -> "URL":
+    from sqlalchemy import make_url
+    from sqlalchemy.exc import ArgumentError
+
+    try:
+        parsed = make_url(url.strip())
+    except (ArgumentError, ValueError):
+        parsed = None
+    if parsed is None:  # Raised outside the handler, because the first error may quote the password.
+        raise InputError(f"The database address cannot be read. {_URL_EXAMPLE}")
+    backend = parsed.get_backend_name()
+    if backend == "sqlite":
+        return parsed
+    if backend not in ("postgresql", "postgres"):
+        raise InputError(f"Only PostGIS and SQLite databases can be read, not {backend!r}. {_URL_EXAMPLE}")
+    if url.count("@") > 1 and "@" in url.rpartition(":" + (parsed.password or "") + "@")[2]:
+        raise InputError("The database address holds more than one @. In a password, write @ as %40.")
+    return parsed

@@ -1,0 +1,196 @@
+"""Give each column of a raw table its type: numbers (censored or not), yes/no, dates or text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from ..columns import QUALIFIER_SUFFIX
+from ..errors import listing
+from .dates import numbers_as_dates, parse_dates
+from .names import is_identifier
+from .numerals import Cell, Parsed, arrow_text, decimal_votes, is_text, parse_cell, parse_column, spread
+from .reading import Reading
+from .report import counted
+
+MISSING_CODES = (-9999, -9999.9, -9999.99, -99999, -999999, -9999999)
+# These are also real depths and years, so they count as missing only far below a column's other values.
+DOUBTFUL_CODES = (-999, -999.25, -999.9, -999.99, -32768, -32767)
+
+_BLANK_TEXT = ["", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "N.S.", "<Null>", "\\N"]
+_BOOLEANS = (
+    ("yes", "no"),
+    ("true", "false"),
+    ("y", "n"),
+    ("t", "f"),
+    ("ja", "nein"),
+    ("oui", "non"),
+    ("wahr", "falsch"),
+)
+_STRAY_SHARE = 0.1
+_LONG_ID = 1e14
+
+
+@dataclass
+class Typed:
+    """A table's columns, and for each censored one, its cells' `Cell` kinds."""
+
+    columns: dict[str, pd.Series]
+    kinds: dict[str, np.ndarray]
+
+
+def type_columns(table: pd.DataFrame, decimal: str, reading: Reading) -> Typed:
+    """Convert every column. `decimal` is the table's usual mark, which a column's own cells can overrule."""
+    typed = Typed({}, {})
+    coded: dict[str, int] = {}
+    for name, column in table.items():
+        if is_text(column):
+            column, kinds = _from_text(name, column, decimal, reading)
+            if kinds is not None and ((kinds == Cell.BELOW) | (kinds == Cell.ABOVE)).any():
+                typed.kinds[name] = kinds
+        if column.dtype.kind in "fiu":
+            values = column.to_numpy(float)
+            if (codes := missing_codes(values)).any():
+                values, coded[name] = np.where(codes, np.nan, values), int(codes.sum())
+            column = numbers_as_dates(name, _plainest(values, column.index, name in typed.kinds), reading)
+        typed.columns[name] = column
+    if coded:
+        cells = counted(sum(coded.values()), "cell")
+        reading.assume(f"Codes such as -9999 were read as missing, in {cells} of {listing(coded, 5)}.")
+    return typed
+
+
+def table_decimal(table: pd.DataFrame, reading: Reading) -> str:
+    """The decimal mark of most cells that show one."""
+    if not (texts := [column for _, column in table.items() if is_text(column)]):
+        return "."
+    points, commas, _ = decimal_votes(cell for column in texts for cell in spread(column, 30).tolist())
+    separator = reading.options.separator or reading.report.guessed.get("separator")
+    mark = reading.settle("decimal", "," if commas > points or (not points and separator == ";") else ".")
+    if mark == "," and commas:
+        reading.found("Numbers have decimal commas.")
+    return mark
+
+
+def missing_codes(values: np.ndarray) -> np.ndarray:
+    """Which values stand for "no value": -9999 and its like, infinities, and the huge fills of rasters."""
+    with np.errstate(invalid="ignore"):
+        codes = (values <= max(DOUBTFUL_CODES)) | (values >= 1e30)
+    if codes.any():
+        suspects = values[codes]
+        sure = np.isin(suspects, MISSING_CODES) | np.isinf(suspects) | (suspects <= -1e30)
+        doubtful = np.isin(suspects, DOUBTFUL_CODES)
+        others = values[~np.isin(values, suspects[sure | doubtful])]
+        codes[codes] = sure | (doubtful & (suspects < 2 * np.nanmin(others, initial=0)))
+    return codes
+
+
+def trimmed(column: pd.Series) -> pd.Series:
+    """Text without the spaces around it, with its accents composed, and with blank cells missing."""
+    text = pc.utf8_trim_whitespace(arrow_text(column))
+    if not pc.all(pc.string_is_ascii(text)).as_py():
+        text = pc.utf8_normalize(text, "NFC")
+    column = pd.Series(pd.array(text, dtype="str"), column.index)
+    return column.mask(column == "")
+
+
+def _from_text(
+    name: str, column: pd.Series, decimal: str, reading: Reading
+) -> tuple[pd.Series, np.ndarray | None]:
+    sample = spread(column).tolist()
+    if any(cell[:1].isspace() or not cell for cell in sample):
+        column = trimmed(column)
+        sample = spread(column).tolist()
+    kinds = [parse_cell(cell)[0] for cell in sample[:: len(sample) // 50 + 1]]
+    if kinds.count(Cell.WORD) <= 0.75 * len(kinds) and not name.endswith(QUALIFIER_SUFFIX):
+        parsed = parse_column(column, _column_decimal(name, sample, decimal, reading))
+        if _is_numeric(name, column, parsed, reading):
+            return pd.Series(parsed.values, column.index), parsed.kinds
+    column = trimmed(column)
+    sample = [cell.strip() for cell in sample]
+    dates = parse_dates(name, column, sample, reading)
+    return _booleans_or_text(column, sample) if dates is None else dates, None
+
+
+def _column_decimal(name: str, sample: list[str], usual: str, reading: Reading) -> str:
+    if reading.options.decimal or (usual == "." and not any("," in cell for cell in sample)):
+        return usual
+    points, commas, unclear = decimal_votes(sample)
+    if points or commas:
+        return "," if commas > points else "."
+    if unclear and usual not in unclear[0]:
+        value = parse_cell(unclear[0], usual)[1]
+        reading.assume(
+            f"In {name!r}, {unclear[0]!r} was read as {value:g}. If that is wrong, choose the decimal mark."
+        )
+    return usual
+
+
+def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) -> bool:
+    """Whether a column is numbers with at most a few stray words, and not labels made of digits."""
+    known = ~np.isnan(parsed.values)
+    words = parsed.kinds == Cell.WORD
+    count, strays = int(known.sum()), int(words.sum())
+    if not count:
+        return (
+            not strays
+            and not (parsed.kinds == Cell.BELOW).any()
+            and not column.str.contains("[a-z]{4}").any()
+        )
+    values = parsed.values[known]
+    whole = bool((values == np.rint(values)).all())
+    if whole and _are_labels(column, values):
+        return False
+    if not strays:
+        return True
+    distinct = column[words].unique()
+    with_digits = bool(pd.Series(distinct).str.contains(r"\d").any())
+    if is_identifier(name) or (whole and with_digits and len(np.unique(values)) == count > 20):
+        return False
+    few = strays <= max(_STRAY_SHARE * (count + strays), count > 2)
+    if few or (not with_digits and len(distinct) <= 3 and (strays <= count or not whole)):
+        reading.assume(
+            f"{name!r} holds numbers, so {counted(strays, 'cell')} became missing: {listing(distinct[:50], 5)}."
+        )
+        return True
+    if count >= strays / 3:
+        reading.assume(
+            f"{name!r} stays text, because {strays:,} of its cells are not numbers: {listing(distinct[:3])}."
+        )
+    return False
+
+
+def _are_labels(column: pd.Series, values: np.ndarray) -> bool:
+    """Whether whole numbers would lose something as numbers: leading zeros, or digits past the 15th."""
+    padded = column[column.str.startswith("0")].str.fullmatch(r"0\d+\s*").any()
+    return bool(padded or (np.abs(values).max() >= _LONG_ID and column.str.fullmatch(r"\d{15,}\s*").any()))
+
+
+def _plainest(values: np.ndarray, index: pd.Index, censored: bool) -> pd.Series:
+    """Whole numbers as integers, whatever the format made of them."""
+    whole = (
+        not censored and (values[:100] == np.rint(values[:100])).all() and (values == np.rint(values)).all()
+    )
+    return pd.Series(
+        values.astype(np.int64) if whole and (np.abs(values) < 2**53).all() else values, index, copy=False
+    )
+
+
+def _booleans_or_text(column: pd.Series, sample: list[str]) -> pd.Series:
+    two_letter_codes = all(len(cell) == 2 for cell in sample) and {*sample} - {
+        "NA",
+        "no",
+        "No",
+    }  # NA is Namibia.
+    column = column.mask(column.isin(_BLANK_TEXT + ["NA"] * (not two_letter_codes)))
+    if len({cell.lower() for cell in sample}) > 6:
+        return column
+    codes, distinct = column.factorize()
+    cells = [cell.lower() for cell in distinct]
+    seen = {cell for cell in cells if parse_cell(cell)[0] != Cell.MISSING}
+    for yes, no in _BOOLEANS:
+        if seen == {yes, no} or (len(yes) > 2 and seen and seen < {yes, no} and not two_letter_codes):
+            answers = pd.array([{yes: True, no: False}.get(cell) for cell in cells], dtype="boolean")
+            return pd.Series(answers.take(codes, allow_fill=True), column.index)
+    return column

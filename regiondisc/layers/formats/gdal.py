@@ -1,0 +1,145 @@
+"""The formats that GDAL reads for us: GeoPackage, Shapefile, FlatGeobuf, File Geodatabase, MapInfo, GML, GPX.
+
+GDAL picks its driver by a file's content, and some drivers open whatever file or URL that content names.
+So it sees only checked copies, under fixed names, in a folder that holds nothing else.
+"""
+
+import re
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import pyogrio
+import shapely
+from pyogrio.errors import DataLayerError, DataSourceError
+
+from ...errors import InputError
+from ..limits import MAX_ROWS, check_rows
+from ..reading import Raw, Reading
+from ..sources import COMPANIONS, File
+from .database import connect_sqlite
+from .records import from_arrow
+
+# How each format starts. The binary ones have an early NUL, which ends other drivers' search for their marks.
+_XML = rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(\w+:)?"
+_FORMATS = {
+    ".shp": ("Shapefile", rb"\0\0\x27\x0a"),
+    ".dbf": ("dBase table", rb"[\x03\x30\x31\x83\x8b\xf5].{0,15}\0"),
+    ".gpkg": ("GeoPackage", rb"SQLite format 3\0"),
+    ".fgb": ("FlatGeobuf", rb"fgb\x03fgb.{0,4}\0"),
+    ".gdb": ("File Geodatabase", rb""),
+    ".tab": ("MapInfo table", rb"(?i)\s*!table"),
+    ".mif": ("MapInfo interchange file", rb"(?i)\s*version"),
+    ".gml": ("GML", _XML + rb"[fF]eatureCollection\b"),
+    ".gpx": ("GPX", _XML + rb"gpx\b"),
+    ".json": ("Esri JSON", rb"\s*\{"),
+}
+_REFERS_ELSEWHERE = re.compile(
+    rb"OGRVRT|OGRWFS|WFS_Capabilities|gdal_streamed_alg|<!DOCTYPE|^\s*(open\s+table|file\s)|\\IsSeamless",
+    re.IGNORECASE | re.MULTILINE,
+)
+_OPEN_OPTIONS = {".gml": {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "NO"}}
+
+
+def read_gdal(suffix: str, main: File, others: list[File], reading: Reading) -> Raw:
+    """Read a layer of `main`, in the format that `suffix` stands for. Its companions are among `others`."""
+    with tempfile.TemporaryDirectory(prefix="regiondisc-") as folder:
+        path = Path(folder, "layer" + suffix)
+        _stage(path, main, others)
+        try:
+            return _read_layer(path, main, reading)
+        except (DataLayerError, DataSourceError, sqlite3.Error, shapely.errors.ShapelyError) as error:
+            cause = (
+                str(error).replace(str(path), main.name).replace(folder, "").partition("; It might help")[0]
+            )
+            raise InputError(
+                f"{main.name!r} cannot be read ({cause}). Export it again from its source."
+            ) from error
+        except UnicodeDecodeError as error:
+            raise InputError(
+                f"{main.name!r} has text in another encoding. Name it, such as 'cp1252'."
+            ) from error
+
+
+def _stage(path: Path, main: File, others: list[File]) -> None:
+    if path.suffix == ".gdb":
+        path.mkdir()
+        for file in others:
+            if file.path.parent in (main.path, main.path.parent) and re.fullmatch(
+                r"a[0-9a-f]{8}\.gdb\w+", file.path.name
+            ):
+                (path / file.path.name).write_bytes(file.read())
+        return
+    content = main.read()
+    title, start = _FORMATS[path.suffix]
+    if not re.match(start, content[:65536], re.DOTALL):
+        raise InputError(
+            f"{main.name!r} is not the {title} that its name says. Export it again from its source."
+        )
+    if b"\0" not in content[:20] and _REFERS_ELSEWHERE.search(content):
+        raise InputError(
+            f"{main.name!r} refers to other files, which are not read. Export it as a GeoPackage."
+        )
+    path.write_bytes(content)
+    stem = str(main.path.with_suffix("")).lower()
+    for file in others:
+        if file.suffix in COMPANIONS.get(path.suffix, ()) and str(file.path.with_suffix("")).lower() == stem:
+            path.with_suffix(file.suffix).write_bytes(file.read())
+    lacking = [
+        part for part in (".shx", ".dbf") if path.suffix == ".shp" and not path.with_suffix(part).exists()
+    ]
+    if lacking:
+        raise InputError(
+            f"The Shapefile {main.name!r} lacks its {' and '.join(lacking)} part. "
+            "Give the .shp, .shx, .dbf and .prj files together, or zipped."
+        )
+
+
+def _read_layer(path: Path, main: File, reading: Reading) -> Raw:
+    if path.suffix == ".gpkg":
+        _check_geopackage(path)
+    address = f"ESRIJSON:{path}" if path.suffix == ".json" else str(path)
+    layer, title = _choose_layer(address, main, reading)
+    meta, table = pyogrio.raw.read_arrow(
+        address,
+        layer=layer,
+        encoding=reading.options.encoding if path.suffix in (".shp", ".dbf") else None,
+        max_features=MAX_ROWS + 1,
+        **_OPEN_OPTIONS.get(path.suffix, {}),
+    )
+    reading.found(f"Layer {title!r} of a {_FORMATS[path.suffix][0]}.")
+    column = meta["geometry_name"] or "wkb_geometry"
+    if meta["geometry_type"] is None:
+        return Raw(from_arrow(table))
+    shapes = shapely.from_wkb(table[column].to_numpy(), on_invalid="ignore")
+    return Raw(from_arrow(table.drop_columns(column)), shapes, meta["crs"])
+
+
+def _choose_layer(address: str, main: File, reading: Reading) -> tuple[str | None, str]:
+    if address.endswith((".gpkg", ".gdb", ".gpx")):
+        kinds = {name: kind for name, kind in pyogrio.list_layers(address) if name != "layer_styles"}
+        spatial = [name for name, kind in kinds.items() if kind]
+        default = "waypoints" if address.endswith(".gpx") else spatial[0] if len(spatial) == 1 else None
+        layer = title = reading.choose_layer(list(kinds), "layer", default)
+    else:
+        layer, title = None, reading.choose_layer([main.path.stem], "layer")
+    if not address.endswith(".gml"):
+        check_rows(pyogrio.read_info(address, layer=layer)["features"])
+    return layer, title
+
+
+def _check_geopackage(path: Path) -> None:
+    """GDAL adds table types and functions that open other files. Plain SQLite fails on any that uses them."""
+    with closing(connect_sqlite(path)) as connection:
+        for (name,) in connection.execute(
+            "SELECT name FROM sqlite_master WHERE lower(type) IN ('table', 'view')"
+        ):
+            quoted = name.replace('"', '""')
+            try:
+                connection.execute(f'EXPLAIN SELECT * FROM "{quoted}"').fetchall()
+            except sqlite3.Error as error:
+                raise InputError(
+                    f"The GeoPackage's {name!r} is a virtual table or view that could read other files. "
+                    "Export the layer to a new GeoPackage."
+                ) from error

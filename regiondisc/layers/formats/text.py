@@ -1,0 +1,153 @@
+"""CSV, TSV, USGS RDB, and columns of text separated by spaces."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from ...errors import InputError
+from ..limits import MAX_ROWS, check_rows
+from ..names import distinct_names
+from ..options import SEPARATORS
+from ..reading import Raw, Reading
+from ..report import counted
+from .header import Rows, find_header, tidy_ends
+from .lines import COMMENT, guess_separator, split_line, top_lines, top_rows, usual_width
+
+_BLOCK_BYTES = 2**24
+_UNCLOSED = "A quotation mark opens a cell and is never closed{}. Remove it, or save the file again as CSV."
+
+
+def read_text(content: bytes, reading: Reading) -> Raw:
+    """Read a table of UTF-8 text, with every cell as text."""
+    lines = top_lines(content)
+    if "".join(lines).count("\0") > len("".join(lines)) / 2 or re.search("[\x01-\x08]", "".join(lines[:5])):
+        raise InputError("The file is not a table of text. Save it as CSV, Excel or GeoPackage.")
+    if not any(line.strip() for line in lines):
+        raise InputError("The file holds only blank lines. Export it again.")
+    separator = reading.settle("separator", guess_separator(lines))
+    reading.found(f"Text separated by {SEPARATORS[separator]}{'s' * (separator != ' ')}.")
+    rows, ends = top_rows(lines, separator)
+    header = find_header(rows, reading)
+    body = content[ends[header.body - 1] :] if header.body else content
+    data = [row for row in rows[header.body :] if any(row)]
+    if not data:
+        raise InputError("The file has column names but no rows of data. Export it again with its rows.")
+    if (count := body.count(b"\n")) > MAX_ROWS:
+        check_rows(count - body.count(b"\n\n") - len(lines))
+    table = _aligned_columns(body, header.names, data) if separator == " " else None
+    if table is None:
+        table = _delimited(body, _fitted(header.names, data), separator, reading)
+    return tidy_ends(table, reading)
+
+
+def _fitted(names: list[str], data: Rows) -> list[str]:
+    """One name for each cell of a usual row."""
+    width = usual_width(data)
+    if not names:
+        return [""] * width
+    while len(names) > width and not names[-1]:
+        names = names[:-1]
+    if sum(any(row[len(names) :]) for row in data) <= len(data) / 2:
+        return names + [""] * (width - len(names))
+    if width == len(names) + 1 and all(row[0] == str(i) for i, row in enumerate(data, 1)):
+        return ["row", *names]  # R's write.table gives its row numbers no name.
+    raise InputError(
+        f"The header has {len(names)} names, but most rows have {width} cells. Check the header row and the "
+        "separator. Decimal commas in a comma-separated file need quotes, or semicolons as the separator."
+    )
+
+
+def _aligned_columns(body: bytes, names: list[str], data: Rows) -> pd.DataFrame | None:
+    """Columns of fixed width, where blank cells or spaces within cells make counting cells unsafe."""
+    if all(len(row) == len(names) for row in data) or b"\t" in body:
+        return None
+    table = pd.read_fwf(io.BytesIO(body), header=None, dtype="str", infer_nrows=10_000, na_filter=False)
+    if table.shape[1] != len(names):
+        return None
+    return table.set_axis(distinct_names(names), axis=1).where(lambda cells: cells != "")
+
+
+def _delimited(body: bytes, names: list[str], separator: str, reading: Reading) -> pd.DataFrame:
+    names = distinct_names(names)
+    table, ragged = _parse(_unpadded(body, separator), names, separator)
+    _check_quotes(body, table, ragged, separator)
+    if not ragged:
+        return table
+    table.index = np.delete(np.arange(len(table) + len(ragged)), list(ragged))
+    return pd.concat([table, _mended(ragged, names, separator, reading)]).sort_index()
+
+
+def _unpadded(body: bytes, separator: str) -> bytes:
+    """The text without the padding that would hide a cell's opening quote or count as a cell."""
+    if b"\0" in body:
+        body = body.replace(b"\0", b"")
+    if separator != " ":
+        padded = f'{separator} "'.encode()
+        first = body.partition(b"\n")[0] if b'"' in body else b""
+        spaced = first.count(separator.encode()) == first.count(padded[:2]) > 0
+        return body.replace(padded, f'{separator}"'.encode()) if spaced else body
+    body = body.replace(b"\t", b" ")
+    while b"  " in body:
+        body = body.replace(b"  ", b" ")
+    return body.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+
+
+def _parse(body: bytes, names: list[str], separator: str) -> tuple[pd.DataFrame, dict[int, str]]:
+    """The rows that have one cell a name, and the text of the others by position."""
+    ragged: dict[int, str] = {}
+
+    def keep(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
+
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            # Arrow numbers the ragged rows only when it reads on one thread.
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=keep),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        raise InputError(_UNCLOSED.format("")) from error
+    return table.to_pandas(), ragged
+
+
+def _check_quotes(body: bytes, table: pd.DataFrame, ragged: dict[int, str], separator: str) -> None:
+    """Refuse a file in which a stray quote has swallowed whole rows."""
+    if b'"' not in body or body.count(b"\n") <= len(table) + len(ragged):
+        return
+    whole_row = rf"\n([^\n]*{re.escape(separator)}){{{min(table.shape[1] - 1, 50)}}}[^\n]*\d|\n.*\d.*\n$"
+    for column in [pd.Series(list(ragged.values()), dtype="str"), *(table[name] for name in table)]:
+        broken = column[column.str.contains("\n", regex=False)]
+        for cell in broken[broken.str.count(whole_row) > 0].head(1):
+            raise InputError(_UNCLOSED.format(f", at {cell.splitlines()[0][:60]!r}"))
+
+
+def _mended(ragged: dict[int, str], names: list[str], separator: str, reading: Reading) -> pd.DataFrame:
+    """The ragged rows that are safe to keep: those that only lack, or only add, blank cells at the end."""
+    rows = {at: cells for at, text in ragged.items() if any(cells := split_line(text, separator))}
+    width = len(names)
+    cut = [[cell or None for cell in (cells + [""] * width)[:width]] for cells in rows.values()]
+    table = pd.DataFrame(cut, index=pd.Index(list(rows), dtype=int), columns=names, dtype="str")
+    faults = {
+        "comment lines": lambda at: COMMENT.match(ragged[at]) or ragged[at].startswith(">"),
+        "more cells than the header has names": lambda at: any(rows[at][width:]),
+        "fewer cells than the header has names": lambda at: separator == " ",
+    }
+    for reason, fault in faults.items():
+        whole = table.assign(**{"whole line": pd.Series(ragged, dtype="str").reindex(table.index)})
+        kept = reading.set_aside(whole, np.array([bool(fault(at)) for at in table.index], bool), reason)
+        table = table.loc[kept.index]
+    if short := sum(1 < len(rows[at]) < width for at in table.index):
+        reading.assume(f"{counted(short, 'row')} had too few cells. The last ones were taken to be blank.")
+    return table

@@ -1,0 +1,43 @@
+"""The sizes past which a source is refused."""
+
+from ..errors import InputError
+
+MAX_ROWS = 5_000_000
+MAX_FILE_BYTES = 2**30
+MAX_UNPACKED_BYTES = 4 * 2**30
+MAX_SHEET_CELLS = 100_000_000
+
+
+def check_rows(count: int) -> None:
+    """Refuse a source with too many rows."""
+    if count > MAX_ROWS:
+        raise InputError(
+            f"The source holds more than {MAX_ROWS:,} rows, which is the limit. Split it by area, or thin it."
+        )
+
+
+def check_file(name: str, size: int) -> None:
+    """Refuse a file that is too large."""
+    _check_bytes(f"{name!r} takes", size, MAX_FILE_BYTES)
+
+
+def check_unpacked(name: str, size: int) -> None:
+    """Refuse an archive that unpacks to too much."""
+    _check_bytes(f"{name!r} unpacks to", size, MAX_UNPACKED_BYTES)
+
+
+def check_sheet(name: str, rows: int, columns: int) -> None:
+    """Refuse a sheet whose used range would not fit in memory."""
+    if rows * columns > MAX_SHEET_CELLS:
+        raise InputError(
+            f"A sheet of {name!r} spans {rows:,} rows and {columns:,} columns, but the limit is "
+            f"{MAX_SHEET_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
+        )
+
+
+def _check_bytes(subject: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            f"{subject} {size / 2**30:.2f} GB or more, but the limit is {limit / 2**30:g} GB. "
+            "Keep only the rows and columns you need."
+        )

@@ -1,0 +1,109 @@
+"""What column names say: which hold coordinates, and which hold identifiers."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from .numerals import simplified
+
+Axis = Literal["lon", "lat", "x", "y"]
+
+_AXES: dict[Axis, re.Pattern[str]] = {
+    "lon": re.compile(
+        r"(dec|dd|gps|[xewd])?(lon|long|lng)(dd|deg|dec|dms|wgs)?|.*longitud.*|l[äa]e?ngengrad|lengte|经度|経度|долгота"
+    ),
+    "lat": re.compile(
+        r"(dec|dd|gps|[ynsd])?lat(dd|deg|dec|dms|wgs)?|.*latitud.*|breite(ngrad)?|breedte|纬度|緯度|широта"
+    ),
+    "x": re.compile(
+        r"(utm|coord|point|pos|gps)?x(coo|coor|coord|coordinate|utm|pos|loc)?|.*eastings?|east|este|utme|rechtswert|e"
+    ),
+    "y": re.compile(
+        r"(utm|coord|point|pos|gps)?y(coo|coor|coord|coordinate|utm|pos|loc)?|.*northings?|north|norte|utmn|hochwert|n"
+    ),
+}
+_NOT_A_POSITION = re.compile(
+    r"err(or)?|unc(ertainty)?|acc(uracy)?|acy|sd|sigma|precision|datum|ppm|ppb|pct|mg|mgkg"
+)
+_IDENTIFIER = re.compile(
+    r".{0,7}id|code|no|nr|num|number|key|name|sample|site|station|well|hole|label|fips|zip"
+)
+_ALIASES = {
+    "coords.x1": "x",
+    "coords.x2": "y",
+    "coords_x1": "x",
+    "coords_x2": "y",
+    "länge": "lon",
+    "laenge": "lon",
+}
+
+
+def words(name: str) -> list[str]:
+    """The words and numbers in a name, in lower case.
+
+    >>> words("decimalLatitude_WGS84")
+    ['decimal', 'latitude', 'wgs', '84']
+    """
+    return re.findall(r"[^\W\d_]+|\d+", simplified(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
+def is_identifier(name: str) -> bool:
+    """Whether a name ends as those of labels do: ``SiteID``, ``sample_no``, ``Station``."""
+    parts = words(name)
+    return bool(parts) and _IDENTIFIER.fullmatch(parts[-1]) is not None
+
+
+@dataclass(frozen=True)
+class AxisName:
+    """A name that stands for an axis. `rest` is its other words; a lone letter is `weak` evidence."""
+
+    name: str
+    axis: Axis
+    rest: tuple[str, ...]
+    weak: bool
+
+
+def axis_name(name: str) -> AxisName | None:
+    """The axis that a name stands for, if any."""
+    parts = words(_ALIASES.get(name.lower(), name))
+    if len(parts) > 6 or any(_NOT_A_POSITION.fullmatch(part) for part in parts):
+        return None
+    hits = [(axis, part) for axis, pattern in _AXES.items() for part in parts if pattern.fullmatch(part)]
+    if not hits or {"lon", "lat"} <= {axis for axis, _ in hits}:
+        return None
+    axis, word = max(hits, key=lambda hit: (hit[0] in ("lon", "lat"), len(hit[1]), hit[1] in "xy"))
+    rest = tuple(part for part in parts if part != word)
+    return AxisName(name, axis, rest, weak=word in ("x", "y", "e", "n", "east", "north", "long"))
+
+
+def coordinate_pairs(names: Iterable[str]) -> list[tuple[AxisName, AxisName]]:
+    """The (x, y) pairs among the names, best matched first. ``X_m`` goes with ``Y_m``, not with yttrium's ``Y``."""
+    axes = [each for each in map(axis_name, names) if each]
+    ranked = []
+    for i, x in enumerate(axes):
+        for j, y in enumerate(axes):
+            alike = x.rest == y.rest
+            letters = {*words(x.name), *words(y.name)} - {*x.rest}
+            mismatched = x.weak and y.weak and (not alike or letters in ({"x", "n"}, {"e", "y"}))
+            if (x.axis, y.axis) in (("lon", "lat"), ("x", "y")) and not mismatched:
+                ranked.append(((not alike, abs(i - j), i), x, y))
+    return [(x, y) for _, x, y in sorted(ranked, key=lambda each: each[0])]
+
+
+def distinct_names(names: Iterable[object]) -> list[str]:
+    """Column names on one line each, with blank ones numbered and repeated ones told apart.
+
+    >>> distinct_names(["As", "", "As"])
+    ['As', 'column_2', 'As_2']
+    """
+    cleaned = [" ".join(str(name).split()) or f"column_{i}" for i, name in enumerate(names, 1)]
+    given = set(cleaned)
+    result: dict[str, None] = {}
+    for name in cleaned:
+        unique, copy = name, 1
+        while unique in result or (copy > 1 and unique in given):
+            copy += 1
+            unique = f"{name}_{copy}"
+        result[unique] = None
+    return list(result)

@@ -1,0 +1,94 @@
+"""What the stages of a reading pass along: the options, the growing report, and the raw table."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, listing
+from .options import ReadOptions
+from .report import LoadReport
+
+Shape = Literal["points", "features", "table"]
+
+
+@dataclass
+class Raw:
+    """A table as its format holds it. `shapes` has one geometry a row, in formats that have them."""
+
+    table: pd.DataFrame
+    shapes: np.ndarray | None = None
+    crs: Any = None
+    units: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Places:
+    """Where a table's rows are: as `xy` (one row a point) or as `shapes`. `degrees` says what the numbers look like."""
+
+    xy: np.ndarray | None = None
+    shapes: np.ndarray | None = None
+    columns: list[str] = field(default_factory=list)
+    degrees: bool = False
+    crs: Any = None
+
+
+@dataclass
+class Reading:
+    """One reading in progress."""
+
+    options: ReadOptions
+    shape: Shape
+    report: LoadReport = field(default_factory=LoadReport)
+    _aside: list[pd.DataFrame] = field(default_factory=list)
+
+    def found(self, sentence: str) -> None:
+        """Record a fact about the source."""
+        self.report.found.append(sentence)
+
+    def assume(self, sentence: str) -> None:
+        """Record a guess that the user should check."""
+        self.report.assumed.append(sentence)
+
+    def settle(self, option: str, guess: Any) -> Any:
+        """The user's value for an option, or else the guess, which is then recorded."""
+        chosen = getattr(self.options, option)
+        if chosen is None:
+            chosen = self.report.guessed[option] = guess
+        return chosen
+
+    def choose_layer(self, names: list[str], noun: str, default: str | None = None) -> str:
+        """The layer, sheet or table that the user named, or else the default or the only one."""
+        self.report.layers = names
+        if not names:
+            raise InputError(f"The source holds no {noun}. Check that it is the one you meant.")
+        wanted = self.settle("layer", names[0] if len(names) == 1 else default)
+        if wanted is None:
+            raise InputError(
+                f"The source holds {len(names)} {noun}s: {listing(names)}. Choose one as the layer."
+            )
+        if isinstance(wanted, int):
+            matches = names[wanted:][:1] if wanted >= -len(names) else []
+        else:
+            matches = (
+                [wanted] if wanted in names else [name for name in names if name.lower() == wanted.lower()]
+            )
+        if not matches:
+            raise InputError(f"There is no {noun} {wanted!r}. Choose one of {listing(names)}.")
+        return matches[0]
+
+    def set_aside(self, table: pd.DataFrame, unusable: np.ndarray, reason: str) -> pd.DataFrame:
+        """The table without its unusable rows, which are counted and kept under the reason."""
+        if not unusable.any():
+            return table
+        rows = table[unusable].astype("str").rename(columns={"reason": "reason (in the source)"})
+        self._aside.append(pd.concat([pd.Series(reason, rows.index, name="reason"), rows], axis=1))
+        self.report.set_aside[reason] = self.report.set_aside.get(reason, 0) + len(rows)
+        return table[~unusable]
+
+    def rows_set_aside(self) -> pd.DataFrame:
+        """All rows set aside so far, as text, in the order of the source."""
+        if not self._aside:
+            return pd.DataFrame({"reason": pd.Series(dtype="str")})
+        return pd.concat(self._aside).sort_index(kind="stable").reset_index(drop=True)
