@@ -1,5 +1,73 @@
 """Discover: ask a question of the active layer and read the regions that answer it."""
 
-from regiondisc.ui import maps, state
+import functools
 
-maps.show_map(state.choose_layer().data, key="map")
+import streamlit as st
+
+from regiondisc import columns
+from regiondisc.errors import InputError
+from regiondisc.ui import maps, question, ranking, region, search, shell, state
+from regiondisc.ui.text import show_notices
+
+asked, source = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
+on_map, found = st.columns([1, 1], gap="medium")
+with source:
+    layer = state.choose_layer()
+
+result, provisional = None, False
+try:
+    with asked:
+        kind = question.choose_question()
+    with st.sidebar, st.container(gap="xsmall"):
+        question.edit_settings(kind, layer.data)
+    with found, st.container():
+        result, provisional = search.follow()
+except InputError as error:
+    with found:
+        shell.show_error(error)
+selected = ranking.selected(result)
+
+with on_map:
+    canvas = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        colour = st.selectbox(
+            "Colour points by",
+            [None, *columns.data_columns(layer.data)],
+            format_func=lambda name: f"Colour by {'region' if name is None else name}",
+            key="colour",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        footprints = st.toggle(
+            "Footprints",
+            key="footprints",
+            help="Outline exactly each region's own points. Convex hulls are simpler, but can cover others.",
+            persist_state="session",
+        )
+        tiles = st.toggle(
+            "Online map",
+            key="tiles",
+            help="Fetch background tiles from Carto, which then sees what area you are looking at.",
+            disabled=not maps.has_tiles(layer.data),
+            persist_state="session",
+        )
+    with canvas:
+        maps.show_map(
+            layer.data,
+            key="map",
+            colour=colour,
+            result=result,
+            footprints=footprints,
+            selected=selected,
+            on_select=functools.partial(ranking.select, result),
+            tiles=tiles,
+            height=410,
+            width=510,
+        )
+
+if result is not None:
+    with found:
+        ranking.show_ranking(result, provisional)
+        show_notices(result.notices)
+    if selected is not None:
+        region.show_details(result, selected)

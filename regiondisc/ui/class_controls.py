@@ -13,6 +13,7 @@ from .. import columns
 from ..measures.classes import Class, categories, high, low
 from ..measures.wording import percent
 from .memo import memo
+from .tables import show_table
 from .text import plain
 
 MOST_VALUES = 500
@@ -44,7 +45,7 @@ def one_class(
     label: str, hint: str, value: Class | None, points: gpd.GeoDataFrame, key: str, optional: bool = False
 ) -> Class | None:
     """A column, a test and its cut, with the share of points that pass."""
-    kinds = memo(points, "class kinds", lambda: _kinds(points))
+    kinds = {name: kind for name, kind in column_kinds(points).items() if kind in _TESTS}
     names = list(dict.fromkeys([*([None] if optional else []), *kinds, *([value.column] if value else [])]))
     start = names.index(value.column) if value else 0
     name = st.selectbox(label, names, start, lambda each: "none" if each is None else str(each), key, hint)
@@ -67,6 +68,20 @@ def one_class(
     return made
 
 
+def column_kinds(points: gpd.GeoDataFrame) -> dict[str, str]:
+    """The kind of each column that has any value: first the variables, then ids and the like."""
+
+    def build() -> dict[str, str]:
+        names = [name for name in columns.data_columns(points) if points[name].notna().any()]
+        some = points.iloc[:: 1 + len(points) // 5000]
+        usable = columns.usable_columns(some, "number", "boolean", "category")
+        return {
+            name: columns.kind(points[name]) for name in sorted(names, key=lambda name: name not in usable)
+        }
+
+    return memo(points, "kinds", build)
+
+
 def described(points: gpd.GeoDataFrame, cls: Class) -> tuple[str, int, float]:
     """A class's rule with its cut, how many points hold it, and their share."""
     known = memo(points, "described", dict[Class, tuple[str, int, float]])
@@ -87,16 +102,15 @@ def _classes(
 
     offered = among or memo(points, "catalogue", lambda: _catalogue(points))
     chosen = _chips(label, hint, value, offered, str, key, expand)
+    if not among and any(
+        each.name[-1] in "↑↓" and column_kinds(points).get(each.column) == "number" for each in chosen
+    ):
+        st.caption("↑ marks a column's highest quarter, ↓ its lowest.")
     if not among and (editor := _popover("Cuts and shares", key)).open:
         with editor:
             rows = [(each.name, *described(points, each)) for each in chosen]
-            st.dataframe(
-                pd.DataFrame(rows, columns=["Class", "Holds where", "Points", "Share"]),
-                hide_index=True,
-                width=440,
-                height=min(38 + 28 * len(rows), 320),
-                row_height=28,
-                column_config={"Share": st.column_config.NumberColumn(format="percent", step=0.001)},
+            show_table(
+                pd.DataFrame(rows, columns=["class", "rule", "points", "share"]), width=440, key="cuts"
             )
             made = one_class("Add a class with your own cut", "", None, points, f"{key}-new")
             _add_button(key, [made] if made else [])
@@ -179,17 +193,12 @@ def _cut(points: gpd.GeoDataFrame, name: str, test: str, cut: Any, key: str) -> 
     return st.number_input(label, value=float(cut), step=1.0, format="%.10g", key=key)
 
 
-def _kinds(points: gpd.GeoDataFrame) -> dict[str, str]:
-    kinds = {name: columns.kind(points[name]) for name in columns.data_columns(points)}
-    return {name: kind for name, kind in kinds.items() if kind in _TESTS and points[name].notna().any()}
-
-
 def _catalogue(points: gpd.GeoDataFrame) -> list[Class | _Each]:
     offered: list[Class | _Each] = []
-    for name, kind in _kinds(points).items():
-        if kind != "category":
+    for name, kind in column_kinds(points).items():
+        if kind in ("number", "boolean"):
             offered += [high(name) if kind == "number" else Class(name), low(name)]
-        elif points[name].nunique() <= 2 * columns.MAX_CATEGORIES:
+        elif kind == "category" and points[name].nunique() <= 2 * columns.MAX_CATEGORIES:
             offered += [_Each(name), *categories(points, name)]
     return offered
 

@@ -1,6 +1,7 @@
 """Colours that colour-blind readers can tell apart, and the legends that explain them."""
 
 import html
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -84,20 +85,30 @@ def _graded(
     known = np.isfinite(values)
     if not known.any():
         return by_category(np.full(len(values), -1), [], title)
-    name = (lambda day: f"{pd.Timestamp(day, unit='D'):%Y-%m-%d}") if dates else _short
+    name = _dates if dates else _short
     steps = np.linspace(0, 1, len(VIRIDIS) + 1)
     distinct = np.unique(values[known])
     if limits is None and len(distinct) <= len(VIRIDIS):
-        starts, labels = distinct, [name(value) for value in distinct]
+        starts, labels = distinct, name(distinct)
     else:
         edges = np.linspace(*limits, 6) if limits else np.unique(np.quantile(values[known], steps))
         starts = edges[:-1] if len(edges) > 2 else np.array([distinct[0], distinct[1]])
-        ends = [*starts[1:], edges[-1]]
-        labels = [f"{name(start)} to {name(end)}" for start, end in zip(starts, ends, strict=True)]
+        labels = [
+            f"{start} to {end}" for start, end in itertools.pairwise(name(np.append(starts, edges[-1])))
+        ]
     codes = np.where(known, np.searchsorted(starts, values, side="right").clip(1), 0).astype(np.uint8)
     shades = [VIRIDIS[round(step)] for step in np.linspace(len(VIRIDIS) - 1, 0, len(starts))][::-1]
     return Colouring(title, codes, [BLANK, *shades], ["missing", *labels])
 
 
-def _short(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
+def _dates(days: np.ndarray) -> list[str]:
+    return [f"{pd.Timestamp(day, unit='D'):%Y-%m-%d}" for day in days]
+
+
+def _short(values: np.ndarray) -> list[str]:
+    """The values with as few digits as tell them apart."""
+    for digits in range(3, 17):
+        names = [f"{v:,.0f}" if 10**digits <= abs(v) + 0.5 < 1e12 else f"{v:,.{digits}g}" for v in values]
+        if len(set(names)) == len(set(values)):
+            break
+    return names

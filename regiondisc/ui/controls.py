@@ -16,11 +16,9 @@ from typing import Any
 import geopandas as gpd
 import streamlit as st
 
-from .. import columns
 from ..parameters import Configurable, Parameter
 from ..space.frame import Frame
 from . import class_controls
-from .memo import memo
 from .text import plain
 
 AUTOMATIC = "automatic"
@@ -32,10 +30,12 @@ def controls(
     key: str,
     advanced: bool | None = None,
     names: Collection[str] | None = None,
+    tips: bool = False,
 ) -> dict[str, Any]:
     """Draw the item's parameters and return their values by name.
 
     `advanced` keeps only those that are, or are not, declared so. `names` keeps only the named ones.
+    `tips` prints the last sentence of each slider's help under it.
     """
     declarations = item.parameters()
     classes = [
@@ -44,13 +44,15 @@ def controls(
         if declaration.kind == "classes" and declaration.required
         for each in getattr(item, name)
     ]
-    return {
-        name: control(
-            declaration, getattr(item, name), points, f"{key}-{name}", () if declaration.required else classes
-        )
-        for name, declaration in declarations.items()
-        if advanced in (None, declaration.advanced) and (names is None or name in names)
-    }
+    values = {}
+    for name, declaration in declarations.items():
+        if advanced in (None, declaration.advanced) and (names is None or name in names):
+            among = () if declaration.required else classes
+            values[name] = control(declaration, getattr(item, name), points, f"{key}-{name}", among)
+            if tips and declaration.slider and ". " in declaration.help:
+                with st.container(key=f"tip-{key}-{name}"):
+                    st.caption(plain(declaration.help.rpartition(". ")[2]))
+    return values
 
 
 def control(
@@ -87,9 +89,8 @@ def label_of(declaration: Parameter) -> str:
 
 
 def column_choices(points: gpd.GeoDataFrame, kinds: Sequence[str]) -> list[str]:
-    """The columns of these kinds, in the table's order."""
-    found = memo(points, "kinds", lambda: {n: columns.kind(points[n]) for n in columns.data_columns(points)})
-    return [name for name, kind in found.items() if kind in kinds]
+    """The columns of these kinds."""
+    return [name for name, kind in class_controls.column_kinds(points).items() if kind in kinds]
 
 
 def _slider(declaration: Parameter, value: float, _: gpd.GeoDataFrame, key: str) -> float:

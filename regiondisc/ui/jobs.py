@@ -43,8 +43,19 @@ class Job:
         self.running = True
         self.updates = 0
         self.seconds = 0.0
+        self._started = time.perf_counter()
         self._news = threading.Event()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    @property
+    def age(self) -> float:
+        """Seconds since the start."""
+        return time.perf_counter() - self._started
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether `value` is the final one."""
+        return not (self.running or self.cancelled or self.error)
 
     def progress(self, fraction: float, stage: str = "") -> None:
         """The library's progress callback. It raises `Cancelled` once the job is cancelled."""
@@ -67,7 +78,6 @@ class Job:
         return self._news.wait(seconds)
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
-        started = time.perf_counter()
         try:
             with collect_notices() as self.notices:
                 self.value = work(self)
@@ -78,7 +88,7 @@ class Job:
             if not isinstance(error, InputError):
                 logging.getLogger(__name__).exception("Background work failed")
             self.error = error.with_traceback(None)
-        self.seconds, self.running = time.perf_counter() - started, False
+        self.seconds, self.running = self.age, False
         self.updates += 1
         self._news.set()
 

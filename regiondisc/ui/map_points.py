@@ -93,7 +93,7 @@ def _picture(place: Placed, codes: np.ndarray, palette: np.ndarray) -> Media:
 
 def _place(points: gpd.GeoDataFrame) -> Placed:
     geometry = np.asarray(points.geometry)
-    all_points = (shapely.get_type_id(geometry) == 0).all()
+    all_points = (shapely.get_type_id(geometry) <= shapely.GeometryType.POINT).all()
     xy, rows = shapely.get_coordinates(
         geometry if all_points else shapely.point_on_surface(geometry), return_index=True
     )

@@ -1,26 +1,27 @@
 """Regions, other outlines and the basemap as deck.gl layers."""
 
+import dataclasses
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
 import shapely
 
+from ..result import Result
 from .colours import BLANK, OTHER, Colouring, by_category, rgb
 from .map_points import Placed
 from .media import Media
 from .memo import memo
 
-if TYPE_CHECKING:
-    from ..result import Result
-
 MOST_NUMBERS = 60
 
 _BASEMAP_COLOURS = {"coast": "#8fa3b0", "lake": "#b3cbd9", "border": "#cdbfc4"}
+_SIDE_COLOURS = {"hot": "#d55e00", "high": "#d55e00", "cold": "#0072b2", "low": "#0072b2"}
 _STYLED_BY_FEATURE = {
     "@@type": "GeoJsonLayer",
     "getFillColor": "@@=properties.fill",
@@ -48,20 +49,24 @@ def region_number(label: int) -> str:
     return str(label + 1)
 
 
-def region_colouring(result: "Result") -> Colouring:
-    """A colour for each region: regions with one pattern share theirs."""
+def region_colouring(result: Result) -> Colouring:
+    """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue."""
     codes, names = pd.factorize(result.regions["pattern"].astype("str"))
-    return by_category(codes, list(names), "Regions")
+    colouring = by_category(codes, list(names), "Regions")
+    sides = [_SIDE_COLOURS.get(re.split(r"\W", name.lower())[0], "") for name in names]
+    if all(sides) and len(set(sides)) == len(sides):
+        return dataclasses.replace(colouring, colours=[BLANK, *sides, OTHER])
+    return colouring
 
 
-def member_colouring(result: "Result") -> Colouring:
+def member_colouring(result: Result) -> Colouring:
     """Each point in its region's colour."""
     regions = region_colouring(result)
     codes = np.append(regions.codes, 0)[result.regions.index.get_indexer(result.labels)].astype(np.uint8)
     return Colouring("", codes, [BLANK, *regions.colours[1:]], [""] * len(regions.colours))
 
 
-def doubtful(result: "Result") -> np.ndarray:
+def doubtful(result: Result) -> np.ndarray:
     """Which regions were tested and failed."""
     if "significant" not in result.regions:
         return np.zeros(len(result.regions), bool)
@@ -69,11 +74,11 @@ def doubtful(result: "Result") -> np.ndarray:
 
 
 def region_layers(
-    place: Placed, result: "Result", footprints: bool, selected: int | None, clicks: int
+    place: Placed, result: Result, footprints: bool, coloured: bool, selected: int | None, clicks: int
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The layers that go under the points, and those that go over them."""
+    """The layers that go under the points, and those that go over them. Not `coloured`, all are grey."""
     shapes, media, numbers = memo(
-        result, ("regions", footprints), lambda: _regions(place, result, footprints), place.token
+        result, ("regions", footprints), lambda: _regions(place, result, footprints, coloured), coloured
     )
     url = media.url()
     # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
@@ -119,20 +124,31 @@ def basemap_layer(place: Placed) -> dict[str, Any]:
     }
 
 
-def _regions(place: Placed, result: "Result", footprints: bool) -> tuple[np.ndarray, Media, list[dict]]:
+def _regions(
+    place: Placed, result: Result, footprints: bool, coloured: bool
+) -> tuple[np.ndarray, Media, list[dict]]:
     regions, colouring, faint = result.regions, region_colouring(result), doubtful(result)
     shapes = _drawable(place, result.footprints if footprints else regions.geometry)
     styles, numbers = [], []
-    rows = zip(regions.itertuples(), colouring.rgb[colouring.codes].tolist(), faint, shapes, strict=True)
+    colours = colouring.rgb[colouring.codes].tolist() if coloured else [rgb(OTHER)] * len(regions)
+    rows = zip(regions.itertuples(), colours, faint, shapes, strict=True)
     for region, colour, failed, shape in rows:
         told = {"region": int(region.Index), "tip": _tip(region, failed)}
-        fill, line, width = (14, 110, 1) if failed else (55, 255, 1.8)
+        fill, line, width = (14, 110, 1) if failed else (55 if coloured else 20, 255, 1.8)
         styles.append(told | {"fill": [*colour, fill], "line": [*colour, line], "width": width})
         if len(numbers) < MOST_NUMBERS and not shape.is_empty:
             text = f"({region_number(region.Index)})" if failed else region_number(region.Index)
-            at = shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist()
-            numbers.append({"at": at, "text": text, "line": [*colour, line], "ink": [31, 42, 51, line]})
+            ink = {"text": text, "line": [*colour, line], "ink": [31, 42, 51, line]}
+            numbers.append(ink | _number_place(place, shape, region.n_points))
     return shapes, _features(shapes, styles), numbers[::-1]
+
+
+def _number_place(place: Placed, shape: shapely.Geometry, points: int) -> dict[str, Any]:
+    """A number goes inside its region, or just above one whose points it would hide."""
+    corners = shapely.get_coordinates(shape)
+    if points < 12 or np.ptp(place.canvas.flat(corners), axis=0).max() < np.ptp(place.box, axis=0).max() / 12:
+        return {"at": corners[corners[:, 1].argmax()].tolist(), "shift": [10, -12]}
+    return {"at": shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), "shift": [0, 0]}
 
 
 def _tip(region: Any, failed: bool) -> str:
@@ -148,6 +164,7 @@ def _number_layer(numbers: list[dict]) -> dict[str, Any]:
         "id": "numbers",
         "data": numbers,
         "getPosition": "@@=at",
+        "getPixelOffset": "@@=shift",
         "getColor": "@@=ink",
         "getSize": 13,
         "characterSet": "0123456789()-",

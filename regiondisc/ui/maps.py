@@ -15,7 +15,7 @@ object. A browser shows at most eight maps on a page.
 import json
 import zlib
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 import geopandas as gpd
@@ -26,6 +26,7 @@ import streamlit as st
 
 from .. import columns
 from ..basemap import BASEMAP_CREDIT
+from ..result import Result
 from .colours import BLANK, CATEGORIES, Colouring, colour_by
 from .map_points import Placed, placed, point_layer, point_media
 from .map_shapes import Outlines as Outlines
@@ -41,9 +42,6 @@ from .map_shapes import region_number as region_number
 from .media import Media
 from .memo import memo
 
-if TYPE_CHECKING:
-    from ..result import Result
-
 _OFFLINE_STYLE = "data:application/json," + quote(json.dumps({"version": 8, "sources": {}, "layers": []}))
 _TOOLTIP = {"text": "{tip}", "style": {"backgroundColor": "#1f2a33", "color": "white", "borderRadius": "4px"}}
 
@@ -55,7 +53,7 @@ def show_map(
     colour: str | np.ndarray | pd.Series | None = None,
     title: str = "",
     limits: tuple[float, float] | None = None,
-    result: "Result | None" = None,
+    result: Result | None = None,
     footprints: bool = False,
     selected: int | None = None,
     on_select: Callable[[int], None] | None = None,
@@ -80,7 +78,9 @@ def show_map(
     dots, clicks = point_layer(place, media), st.session_state.get(f"{key} clicks", 0)
     dots["id"] += f" {clicks}"
     under, over = (
-        region_layers(place, result, footprints, selected, clicks) if result is not None else ([], [])
+        region_layers(place, result, footprints, colour is None, selected, clicks)
+        if result is not None
+        else ([], [])
     )
     st.pydeck_chart(
         _deck(place, [*layers, *under, dots, *over], tiles, (width, height)),
@@ -109,7 +109,7 @@ def _points(
     colour: Any,
     title: str,
     limits: tuple[float, float] | None,
-    result: "Result | None",
+    result: Result | None,
 ) -> tuple[Media, str]:
     values, version = None, colour
     if isinstance(colour, str):
@@ -134,7 +134,7 @@ def _points(
 
 def _deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
     x, y = place.canvas.from_flat(place.box.mean(axis=0, keepdims=True))[0].tolist()
-    zoom = float(np.log2(0.92 * (np.array(size) / np.ptp(place.box, axis=0)).min()))
+    zoom = float(np.log2(0.9 * (np.array(size) / np.ptp(place.box, axis=0)).min()))
     # Streamlit resets the camera when the view differs, which the token makes it do for each new layer.
     view = {"controller": {"dragRotate": False}, "layer": place.token}
     if place.canvas.kind == "mercator":
@@ -163,10 +163,10 @@ def _clicked(key: str, on_select: Callable[[int], None]) -> None:
             on_select(region)
 
 
-def _show_legend(place: Placed, result: "Result | None", points: str, outlines: Sequence[Outlines]) -> None:
+def _show_legend(place: Placed, result: Result | None, points: str, outlines: Sequence[Outlines]) -> None:
     parts = []
     if result is not None:
-        parts.append(region_colouring(result).legend("2px"))
+        parts.append("" if points else region_colouring(result).legend("2px"))
         if doubtful(result).any():
             parts.append("<span>Faint, numbered in brackets: could be chance</span>")
     extra = Colouring("", np.arange(len(outlines)), [o.colour for o in outlines], [o.label for o in outlines])

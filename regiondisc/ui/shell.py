@@ -27,6 +27,14 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-left: 1.75rem; padding-right: 1.75rem; }
 [data-testid="stSidebarHeader"] { margin-bottom: 0; }
 [data-testid="stDeckGlJsonChart"] { background: #fafbfc; outline: 1px solid #d9e0e5; }
+[class*="st-key-tip-"] { margin: -.9rem 0 .25rem; pointer-events: none; }
+[data-testid="stSidebar"] [data-testid="stSliderTickBar"] { display: none; }
+[data-testid="stSidebar"] .katex-display { margin: .2rem 0; }
+[class*="st-key-question-"] input { font-size: 1.1rem; font-weight: 600; }
+.st-key-found h3 { padding: 0 0 .6rem; }
+.st-key-view { margin-top: -1rem; }
+.st-key-explanation { padding: .5rem 0 1rem; }
+[data-testid="stMultiSelect"] [data-tag] { background: #dcebf0; color: #0b4f63; }
 </style>"""
 
 

@@ -14,19 +14,18 @@ widget's callback, never from a background job. Where `layer` is optional, it me
 
 import itertools
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 from ..errors import InputError
 from ..layers.layer import Layer, from_sample
+from ..result import Result
+from ..settings import Settings
+from ..study import Study
 from . import jobs
+from .first_settings import first_settings
 from .memo import memo
-
-if TYPE_CHECKING:
-    from ..discovery import Study
-    from ..result import Result
-    from ..settings import Settings
 
 MOST_RUNS = 50
 SEARCH_JOB = "discover"
@@ -38,7 +37,7 @@ class Run:
 
     number: int
     layer: str
-    settings: "Settings"
+    settings: Settings
     regions: int
     coverage: float
     fitness: float
@@ -56,8 +55,8 @@ class _Slot:
     layer: Layer
     number: int
     revision: int
-    settings: "Settings | None" = None
-    study: "Study | None" = None
+    settings: Settings | None = None
+    study: Study | None = None
 
 
 @dataclass
@@ -115,7 +114,7 @@ def set_active(name: str) -> None:
     """Make the named layer of points the active one."""
     visit = _visit()
     if name != visit.active:
-        jobs.forget(SEARCH_JOB)
+        drop_search()
         for slot in visit.slots.values():
             slot.study = None
     visit.active = name
@@ -132,27 +131,23 @@ def choose_layer(label: str = "Layer", **options: Any) -> Layer:
     return active_layer()
 
 
-def study(layer: Layer | None = None) -> "Study":
+def study(layer: Layer | None = None) -> Study:
     """The layer's `Study`, which keeps geometry and shuffles between runs. It may be handed to a job."""
-    from ..discovery import Study
-
     slot = _slot(layer)
     if slot.study is None:
         slot.study = Study(slot.layer.data)
     return slot.study
 
 
-def current_settings(layer: Layer | None = None) -> "Settings":
+def current_settings(layer: Layer | None = None) -> Settings:
     """The layer's settings, at first those that suit its columns. An `InputError` if no measure does."""
-    from .first_settings import first_settings
-
     slot = _slot(layer)
     if slot.settings is None:
         slot.settings = first_settings(slot.layer)
     return slot.settings
 
 
-def adopt(settings: "Settings", layer: Layer | None = None) -> None:
+def adopt(settings: Settings, layer: Layer | None = None) -> None:
     """Set every control of Discover. A `layer` becomes the active one, and is added if its origin is new."""
     if layer is not None:
         same = [each for each in layers().values() if each.node == layer.node]
@@ -161,7 +156,7 @@ def adopt(settings: "Settings", layer: Layer | None = None) -> None:
     slot.settings, slot.revision = settings, next(_visit().counter)
 
 
-def keep(settings: "Settings") -> None:
+def keep(settings: Settings) -> None:
     """For Discover: store what its controls now say."""
     _slot(None).settings = settings
 
@@ -171,15 +166,15 @@ def controls_key() -> str:
     return f"r{_slot(None).revision}"
 
 
-def identity() -> tuple[int, "Settings"]:
+def identity() -> tuple[int, Settings]:
     """What stands for the active layer under its present settings: a fitting `about` for a job."""
     return _slot(None).number, current_settings()
 
 
-def current_result() -> "Result | None":
+def current_result() -> Result | None:
     """The final result for the active layer and its present settings, or None if there is none yet."""
-    job = jobs.find(SEARCH_JOB, identity())
-    return job.value if job and not (job.running or job.cancelled or job.error) else None
+    job = jobs.find(SEARCH_JOB)
+    return job.value if job and job.succeeded and job.about == identity() else None
 
 
 def history() -> list[Run]:
@@ -188,14 +183,13 @@ def history() -> list[Run]:
     return _visit().runs[::-1]
 
 
-def record(settings: "Settings", result: "Result", seconds: float, layer: Layer | None = None) -> None:
+def record(settings: Settings, result: Result, seconds: float, layer: Layer | None = None) -> None:
     """Add a run to the history, or move it to the front. Discover's own runs get there by themselves."""
     visit, name = _visit(), _slot(layer).layer.name
     run = next((each for each in visit.runs if (each.layer, each.settings) == (name, settings)), None)
     if run is None:
         number = 1 + max((each.number for each in visit.runs), default=0)
-        coverage = float(result.regions["n_points"].sum() / len(result.labels))
-        run = Run(number, name, settings, len(result.regions), coverage, result.fitness, seconds)
+        run = Run(number, name, settings, len(result.regions), result.coverage, result.fitness, seconds)
     visit.runs = [*(each for each in visit.runs if each is not run), run]
     unnamed = [each for each in visit.runs[:-1] if not each.name]
     if len(visit.runs) > MOST_RUNS and unnamed:
@@ -207,9 +201,15 @@ def restore(run: Run) -> None:
     adopt(run.settings, layers()[run.layer])
 
 
+def drop_search() -> None:
+    """Stop the search, or let go of its result once that is in the history."""
+    _record_search()
+    jobs.forget(SEARCH_JOB)
+
+
 def _record_search() -> None:
     job = jobs.find(SEARCH_JOB)
-    if job and not (job.running or job.cancelled or job.error):
+    if job and job.succeeded:
         memo(job, "recorded", lambda: record(job.about[1], job.value, job.seconds))
 
 
@@ -227,5 +227,5 @@ def _slot(layer: Layer | None) -> _Slot:
 def _visit() -> _Visit:
     if "visit" not in st.session_state:
         kola = from_sample("kola")
-        st.session_state["visit"] = _Visit({kola.name: _Slot(kola, -1, -1)})
+        st.session_state["visit"] = _Visit({kola.name: _Slot(kola, -1, -1)}, kola.name)
     return st.session_state["visit"]

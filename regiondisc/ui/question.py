@@ -1,0 +1,73 @@
+"""Discover's controls: the question, and the sidebar that sets its measure and the search."""
+
+from typing import Any
+
+import geopandas as gpd
+import streamlit as st
+
+from ..algorithms import ALGORITHMS, Algorithm
+from ..measures import MEASURES, Measure
+from ..settings import Settings
+from . import state
+from .charts import show_chart
+from .controls import controls
+from .first_settings import first_measure
+from .memo import memo
+from .text import plain
+
+
+def choose_question() -> type[Measure]:
+    """The select box of questions, and the measure that answers the chosen one."""
+    current = type(state.current_settings().measure)
+    kinds = list(dict.fromkeys([*MEASURES.values(), current]))
+    return st.selectbox(
+        "Question",
+        kinds,
+        kinds.index(current),
+        lambda kind: kind.question or kind.__name__,
+        key=f"question-{state.controls_key()}",
+        icon=":material/search:",
+    )
+
+
+def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
+    """Draw all controls for this kind of measure, and keep what they say. If that is invalid, raise."""
+    settings, key = state.current_settings(), state.controls_key()
+    measure = settings.measure
+    if type(measure) is not kind:
+        measure = first_measure(kind, points, measure)
+    own_key = f"{key}-{kind.__name__}"
+    own = controls(measure, points, own_key, advanced=False, tips=True)
+    general = controls(settings, points, key, advanced=False, tips=True)
+    explanation = st.container(gap="xsmall", key="explanation")
+    with st.expander("More", key="more", on_change="rerun") as more:
+        if more.open:
+            own |= controls(measure, points, own_key, advanced=True)
+            general |= _search_controls(settings, points, key)
+    measure = measure.replace(**own)
+    settings = settings.replace(measure=measure, **general)
+    state.keep(settings)
+    with explanation:
+        explain_measure(measure, points)
+    return settings
+
+
+def explain_measure(measure: Measure, points: gpd.GeoDataFrame) -> None:
+    """The reward curve under the present sliders, and the formula."""
+    if curve := memo(points, "curve", lambda: measure.curve(points), measure):
+        show_chart(curve, height=165)
+    formulas = filter(None, [measure.formula, r"\text{reward}(r)=i(r)\cdot\text{points}(r)^{\beta}"])
+    lines = r"\\[.5em]".join(formulas)
+    st.latex(rf"\footnotesize\begin{{gathered}}{lines}\end{{gathered}}", help=plain(measure.source) or None)
+
+
+def _search_controls(settings: Settings, points: gpd.GeoDataFrame, key: str) -> dict[str, Any]:
+    algorithm: Algorithm = settings.algorithm
+    kinds = list(dict.fromkeys([*ALGORITHMS.values(), type(algorithm)]))
+    kind = st.selectbox(
+        "Algorithm", kinds, kinds.index(type(algorithm)), lambda each: each.title, f"{key}-algorithm"
+    )
+    st.caption(plain(kind.about))
+    algorithm = algorithm if kind is type(algorithm) else kind()
+    own = controls(algorithm, points, f"{key}-{kind.__name__}")
+    return controls(settings, points, key, advanced=True) | {"algorithm": algorithm.replace(**own)}

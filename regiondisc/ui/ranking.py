@@ -1,0 +1,92 @@
+"""The ranked regions, and which of them is selected. The table and the map share that choice."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from ..measures.wording import percent
+from ..result import Result
+from . import state
+from .map_shapes import doubtful, region_number
+from .memo import memo
+from .region import show_sentence
+from .tables import show_table
+from .text import counted
+
+_FIRST = ["pattern", "n_points", "n_locations", "interestingness", "reward", "p_value"]
+_P_VALUES = (
+    "**p** is how often shuffled data gave a region this strong anywhere on the map. A small p says "
+    "“not spatially random” and no more: smooth natural variation also passes, and p knows nothing of "
+    "the settings you tried before."
+)
+_NOTHING = (
+    "No region stands out under these settings. Try a milder threshold, other columns or another "
+    "question. Under **More**, a higher significance level or a wider gap lets weaker regions through."
+)
+
+
+def selected(result: Result | None) -> int | None:
+    """The selected region: that which holds most of the last one picked, or else the best."""
+    if result is None or result.regions.empty:
+        return None
+    layer, rows = st.session_state.get("selected rows", (None, []))
+    labels = result.labels[rows if layer == state.identity()[0] else []]
+    return int(np.bincount(labels[labels >= 0], minlength=1).argmax())
+
+
+def select(result: Result, region: int) -> None:
+    """Pick a region. It is remembered by some of its rows, so that it stays picked as the sliders move."""
+    rows = np.flatnonzero(result.labels == region)
+    st.session_state["selected rows"] = state.identity()[0], rows[:: 1 + len(rows) // 200].copy()
+
+
+def show_ranking(result: Result, provisional: bool) -> None:
+    """How much was found, the table of regions, and what their p-values mean."""
+    regions, chosen = result.regions, selected(result)
+    with st.container(key="found"):
+        st.subheader(_headline(result) + (" :orange-badge[provisional]" if provisional else ""), anchor=False)
+    if chosen is None:
+        if not provisional:
+            st.info(_NOTHING)
+        return
+    st.session_state["ranking"] = {"selection": {"rows": [chosen], "cells": []}}
+    table = memo(result, "ranking", lambda: _ranking(result))
+    show_table(
+        table,
+        rows=7,
+        column_order=[name for name in table if name in ("#", "test", *_FIRST)],
+        key="ranking",
+        on_select=lambda: _row_clicked(result),
+        selection_mode=["single-row", "single-cell"],
+        alt="The regions, best first",
+    )
+    show_sentence(result, chosen)
+    if regions["p_value"].notna().any():
+        st.caption(_P_VALUES)
+
+
+def _headline(result: Result) -> str:
+    if result.regions.empty:
+        return f"No regions among {counted(result.n_used, 'point')}"
+    failed = int(doubtful(result).sum())
+    share = f"{percent(result.coverage)} of {result.n_used:,} points"
+    found = f"{counted(len(result.regions), 'region')}, holding {share}"
+    return f"{found}; {failed:,} could be chance" if failed else found
+
+
+def _ranking(result: Result) -> pd.DataFrame:
+    table = pd.DataFrame(result.regions[_FIRST])
+    numbers, failed = table.index.map(region_number), doubtful(result)
+    table.insert(0, "#", numbers.astype(int))
+    if failed.any():
+        table.insert(2, "test", np.where(failed, "chance?", "passed"))
+    if table["n_locations"].equals(table["n_points"]):
+        del table["n_locations"]
+    rest = result.regions.drop(columns=[*_FIRST, "significant", "geometry"])
+    return table.join(pd.DataFrame(rest)).dropna(axis=1, how="all")
+
+
+def _row_clicked(result: Result) -> None:
+    picked = st.session_state["ranking"]["selection"]
+    for row in [*(row for row, _ in picked["cells"]), *picked["rows"]][:1]:
+        select(result, row)
