@@ -12,7 +12,7 @@ from ... import columns
 from ...errors import InputError
 from ...parameters import parameter
 from ..report import LoadReport
-from .base import Outcome, share
+from .base import ANY_KIND, Outcome, share
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ def name_parameter() -> Any:
 
 def columns_parameter() -> Any:
     """Declare which of the other layer's columns a step copies."""
-    return parameter("columns", "Columns to attach", "Left empty, all of them.", default=None, holds=())
+    return parameter("columns", "Columns to attach", "Left empty, all of them.", default=None, holds=ANY_KIND)
 
 
 def prefix_parameter() -> Any:

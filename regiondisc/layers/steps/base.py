@@ -14,6 +14,8 @@ from .geotiff import Raster
 
 Holds = Literal["points", "features", "table", "raster"]
 
+ANY_KIND = ("category", "number", "boolean", "date")
+
 _FITS: dict[Holds, tuple[Holds, ...]] = {
     "points": ("points",),
     "features": ("points", "features"),

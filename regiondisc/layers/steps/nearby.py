@@ -20,7 +20,7 @@ from .attaching import (
     with_columns,
 )
 from .base import Outcome, Step, share
-from .neighbours import Neighbours
+from .neighbours import Neighbours, in_words
 
 _DISTANCE_HELP = "In metres on the ground. Layers without a coordinate system use their own units."
 
@@ -45,7 +45,7 @@ class AttachNearest(Step):
         rows, distance = near.nearest(self.within)
         new = copied(other, self.columns, rows, self.prefix)
         new.append(NewColumn(f"{self.prefix or ''}distance", distance, near.unit))
-        return attached(points, new, rows >= 0, _nearest_claim(near, distance), *near.assumed)
+        return attached(points, new, rows >= 0, _nearest_claim(points, distance), *near.assumed)
 
 
 class AttachDistance(Step):
@@ -62,7 +62,7 @@ class AttachDistance(Step):
         near = Neighbours(points, other)
         rows, distance = near.nearest()
         new = named(self.name, "distance", distance, near.unit)
-        return attached(points, [new], rows >= 0, _nearest_claim(near, distance), *near.assumed)
+        return attached(points, [new], rows >= 0, _nearest_claim(points, distance), *near.assumed)
 
 
 class CountWithin(Step):
@@ -79,7 +79,7 @@ class CountWithin(Step):
     def run(self, points: pd.DataFrame, other: pd.DataFrame) -> Outcome:
         near = Neighbours(points, other)
         word, values = self._measured(near)
-        reach = f"within {near.in_words(self.distance)}"
+        reach = f"within {in_words(self.distance, points)}"
         matched = values > 0
         report = LoadReport([f"{share(matched)} have a feature {reach}."], near.assumed)
         if not matched.any():
@@ -134,9 +134,9 @@ def any_within(points: pd.DataFrame, other: pd.DataFrame, distance: float, name:
     return AnyWithin(distance, name)(points, other)
 
 
-def _nearest_claim(near: Neighbours, distance: np.ndarray) -> str:
+def _nearest_claim(points: pd.DataFrame, distance: np.ndarray) -> str:
     known = distance[~np.isnan(distance)]
     if len(known) == 0:
         return "found a feature"
-    median, most = (near.in_words(float(f"{each:.3g}")) for each in (np.median(known), known.max()))
+    median, most = (in_words(float(f"{each:.3g}"), points) for each in (np.median(known), known.max()))
     return f"found a feature: half of them within {median}, all within {most}"

@@ -18,6 +18,13 @@ MOST_PIECES = 2_000_000
 FAR = 50_000
 
 
+def in_words(distance: float, points: pd.DataFrame) -> str:
+    """A distance among these points, with its unit."""
+    if not frame_of(points).round:
+        return f"{distance:.6g}"
+    return f"{distance / 1000:.6g} km" if distance >= 1000 else f"{distance:.6g} m"
+
+
 class Neighbours:
     """Points and features in one space. Distances are metres, or the plane's own units without a CRS.
 
@@ -53,12 +60,6 @@ class Neighbours:
     def count(self, within: float) -> np.ndarray:
         """How many features come within a distance of each point."""
         return self._tree.count(self._places, self._frame.chord(within), self._inside)
-
-    def in_words(self, distance: float) -> str:
-        """A distance with its unit."""
-        if self.unit and distance >= 1000:
-            return f"{distance / 1000:.6g} km"
-        return f"{distance:.6g} {self.unit}".strip()
 
     def _segments(self, parts: np.ndarray, crs: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The ends of each straight piece of the parts, and the part that it belongs to."""

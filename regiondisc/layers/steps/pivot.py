@@ -14,7 +14,16 @@ from ..report import LoadReport
 from .attaching import NewColumn, plain_unit, taken, with_columns
 from .base import Outcome, Step, renumbered
 from .censoring import Bounds
-from .sites import Groups, by_parameter, date_parameter, dates_of, how_parameter, note_estimates, sites_of
+from .sites import (
+    Groups,
+    by_parameter,
+    date_parameter,
+    dates_of,
+    how_parameter,
+    note_estimates,
+    sites_of,
+    tidy_keys,
+)
 
 MAX_ANALYTES = 2000
 MAX_CELLS = 250_000_000
@@ -69,7 +78,7 @@ class PivotWide(Step):
         return Outcome(with_columns(shared, new, report), report)
 
     def _with_names(self, table: pd.DataFrame, report: LoadReport) -> pd.DataFrame:
-        blank = (columns.column(table, self.names).astype("str").str.strip().fillna("") == "").to_numpy()
+        blank = tidy_keys(columns.column(table, self.names)).isna().to_numpy()
         if blank.all():
             raise InputError(f"Column {self.names!r} is empty. Choose the column that names the analytes.")
         if blank.any():

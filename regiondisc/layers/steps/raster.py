@@ -15,6 +15,8 @@ from .placing import coordinates, moved, wrapped
 
 WINDOW_CELLS = 1 << 20
 MAX_BLOCK_CELLS = 1 << 28
+# In cells. It keeps rounding from moving a point on a cell's edge to the other side.
+ROUNDING = 1e-7
 
 
 class AttachRaster(Step):
@@ -57,9 +59,9 @@ def _cell_values(image: Any, band: int, xy: np.ndarray) -> np.ndarray:
     width = block_width * max(1, 1024 // block_width)
     height = block_height * max(1, WINDOW_CELLS // (width * block_height))
     inverse = np.reshape(~image.transform, (3, 3))[:2]
-    column, row = np.floor(xy @ inverse[:, :2].T + inverse[:, 2]).T
-    on = np.flatnonzero((column >= 0) & (column < image.width) & (row >= 0) & (row < image.height))
-    column, row = column[on].astype(np.int64), row[on].astype(np.int64)
+    place, size = xy @ inverse[:, :2].T + inverse[:, 2], np.array([image.width, image.height])
+    on = np.flatnonzero(((place > -ROUNDING) & (place < size + ROUNDING)).all(axis=1))
+    column, row = np.minimum((place[on] + ROUNDING).astype(np.int64), size - 1).T
     values = np.full(len(xy), np.nan)
     for members in pd.Series(on).groupby(row // height * image.width + column // width).indices.values():
         top, left = row[members[0]] // height * height, column[members[0]] // width * width

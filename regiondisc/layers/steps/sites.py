@@ -11,7 +11,7 @@ from ... import columns
 from ...errors import InputError, listing
 from ...parameters import parameter
 from ..report import LoadReport
-from .base import holds
+from .base import ANY_KIND, holds
 from .censoring import Bounds
 from .placing import coordinates, frame_of, wrapped
 
@@ -25,7 +25,7 @@ def how_parameter(title: str) -> Any:
 def by_parameter() -> Any:
     """Declare the columns that name a site."""
     about = "Left empty, a site is a location. Add the date to keep visits apart."
-    return parameter("columns", "Columns that name a site", about, default=(), holds=())
+    return parameter("columns", "Columns that name a site", about, default=(), holds=ANY_KIND)
 
 
 def date_parameter() -> Any:
@@ -118,11 +118,19 @@ class Groups:
         return Bounds(np.where(known, values, np.nan), below, above & known), int((estimated & known).sum())
 
 
+def tidy_keys(keys: pd.Series) -> pd.Series:
+    """Names without the spaces round them, and missing where blank. Numbers and dates stay as they are."""
+    if columns.kind(keys) != "category":
+        return keys
+    text = keys.astype("str").str.strip()
+    return text.mask(text == "")
+
+
 def sites_of(table: pd.DataFrame, by: tuple[str, ...], report: LoadReport) -> Groups:
     """Group rows by the columns that name a site, or else by location."""
     if not by and holds(table) != "points":
         raise InputError("Only points can be grouped by location. Choose the columns that name a site.")
-    keys = [columns.column(table, name) for name in by] or _location(table)
+    keys = [tidy_keys(columns.column(table, name)) for name in by] or _location(table)
     if blank := np.count_nonzero(np.any([pd.isna(key) for key in keys], axis=0)):
         report.assumed.append(
             f"{blank:,} rows lack {listing(by) or 'a location'}; each is a site of its own."

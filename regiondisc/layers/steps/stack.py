@@ -1,6 +1,7 @@
 """Put several point layers into one, each becoming a class."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import geopandas as gpd
@@ -64,6 +65,16 @@ def stack_layers(*layers: pd.DataFrame, names: Iterable[str]) -> Any:
     return StackLayers(names)(*layers)  # type: ignore[arg-type]
 
 
+@dataclass
+class _Slot:
+    """A column of the stack. `source` is its name in the layers."""
+
+    source: str
+    name: str
+    kind: str
+    unit: str
+
+
 def _common_geometry(layers: tuple[pd.DataFrame, ...], report: LoadReport) -> gpd.GeoSeries:
     crs = layers[0].crs
     if not all(_shows(crs, layer) for layer in layers if layer.crs != crs):
@@ -92,32 +103,36 @@ def _aligned(
     layers: tuple[pd.DataFrame, ...], names: tuple[str, ...], report: LoadReport
 ) -> tuple[list[pd.DataFrame], dict[str, Any]]:
     """Each layer's columns under their names in the stack, and the stack's units and coordinate columns."""
-    kinds: dict[str, str] = {}
-    units: dict[str, str] = {}
-    tables, placed = [], []
+    slots: list[_Slot] = []
+    tables = []
     for layer, layer_name in zip(layers, names, strict=True):
         table = {}
         for name in columns.data_columns(layer):
-            kind, unit, target = columns.kind(layer[name]), columns.unit(layer, name), name
-            if name in kinds and layer[name].isna().all():
-                continue
-            clash = kinds.get(name, kind) != kind or (
-                unit and plain_unit(units.get(name, unit)) != plain_unit(unit)
-            )
-            if clash or name == "geometry":
-                target = free_name(f"{name} ({layer_name})", [*kinds, *layer.columns])
-                report.assumed.append(
-                    f"{name!r} differs in kind or unit in {layer_name!r}, so it is {target!r}."
-                )
-            kinds[target], table[target] = kind, nullable(layer[name])
-            if unit:
-                units.setdefault(target, unit)
+            slot = _slot_for(layer, name, layer_name, slots, report)
+            table[slot.name] = nullable(layer[name])
             if columns.qualifier_name(name) in layer:
-                table[columns.qualifier_name(target)] = layer[columns.qualifier_name(name)]
-            if name in layer.attrs.get("coordinates", ()):
-                placed.append(target)
+                table[columns.qualifier_name(slot.name)] = layer[columns.qualifier_name(name)]
         tables.append(pd.DataFrame(table, index=layer.index))
-    partial = [name for name in kinds if not all(name in table for table in tables)]
-    if partial:
+    if partial := [slot.name for slot in slots if not all(slot.name in table for table in tables)]:
         report.found.append(f"Empty for the layers that lack them: {listing(partial, most=8)}.")
-    return tables, {"units": units, "coordinates": list(dict.fromkeys(placed))}
+    placed = {name for layer in layers for name in layer.attrs.get("coordinates", ())}
+    units = {slot.name: slot.unit for slot in slots if slot.unit}
+    return tables, {"units": units, "coordinates": [slot.name for slot in slots if slot.source in placed]}
+
+
+def _slot_for(
+    layer: pd.DataFrame, name: str, layer_name: str, slots: list[_Slot], report: LoadReport
+) -> _Slot:
+    """The stack's column that takes a layer's column: the first that fits, or else a new one."""
+    kind, unit = columns.kind(layer[name]), columns.unit(layer, name)
+    for slot in slots:
+        same_unit = not (unit and slot.unit) or plain_unit(unit) == plain_unit(slot.unit)
+        if slot.source == name and slot.kind == kind and same_unit:
+            slot.unit = slot.unit or unit
+            return slot
+    target, taken = name, ["geometry", *(slot.name for slot in slots)]
+    if free_name(name, taken) != name:
+        target = free_name(f"{name} ({layer_name})", taken)
+        report.assumed.append(f"{name!r} has another kind or unit in {layer_name!r}, and became {target!r}.")
+    slots.append(_Slot(name, target, kind, unit))
+    return slots[-1]

@@ -10,7 +10,8 @@ from ... import columns
 from ...errors import InputError, listing
 from ...parameters import parameter
 from .attaching import attached, columns_parameter, copied, prefix_parameter
-from .base import Outcome, Step, share
+from .base import ANY_KIND, Outcome, Step, share
+from .sites import tidy_keys
 
 
 class AttachTable(Step):
@@ -22,9 +23,9 @@ class AttachTable(Step):
     needs = ("table", "table")
     of_other = ("table_key", "columns")
 
-    key: str = parameter("column", "Key", "The column that names each site.", holds=())
+    key: str = parameter("column", "Key", "The column that names each site.", holds=ANY_KIND)
     table_key: str | None = parameter(
-        "column", "Key in the table", "Left empty, the column of the same name.", default=None, holds=()
+        "column", "Key in the table", "Left empty, the column of the same name.", default=None, holds=ANY_KIND
     )
     columns: tuple[str, ...] | None = columns_parameter()
     prefix: str | None = prefix_parameter()
@@ -73,21 +74,15 @@ def attach_table(
 
 def _codes(ours: pd.Series, theirs: pd.Series) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """Number the keys of both sides alike, with -1 for blanks."""
-    numeric = [columns.kind(keys) == "number" for keys in (ours, theirs)]
-    mixed = numeric[0] != numeric[1]
-    texts = pd.concat([_as_text(keys, mixed) for keys in (ours, theirs)], ignore_index=True)
-    codes = pd.factorize(texts.mask(texts == ""))[0]
+    mixed = (columns.kind(ours) == "number") != (columns.kind(theirs) == "number")
+    keys = [_as_digits(each) if mixed else tidy_keys(each) for each in (ours, theirs)]
+    codes = pd.factorize(pd.concat(keys, ignore_index=True))[0]
     assumed = ["One key holds numbers and the other text, so leading zeros were ignored."] if mixed else []
     return codes[: len(ours)], codes[len(ours) :], assumed
 
 
-def _as_text(keys: pd.Series, as_number: bool) -> pd.Series:
-    if columns.kind(keys) == "number":
-        return (
-            keys.convert_dtypes(dtype_backend="pyarrow").convert_dtypes(dtype_backend="pyarrow").astype("str")
-        )
-    text = keys.astype("str").str.strip()
-    return text.str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True) if as_number else text
+def _as_digits(keys: pd.Series) -> pd.Series:
+    return tidy_keys(keys.astype("str")).str.replace(r"^0*(\d+)(\.0*)?$", r"\1", regex=True)
 
 
 def _refuse_disagreement(table: pd.DataFrame, names: Iterable[str], codes: np.ndarray, key: str) -> None:

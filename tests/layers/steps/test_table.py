@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from regiondisc.errors import InputError, collect_notices
+from regiondisc.layers.steps import attach_table
+from tests.layers.steps.tables import lab, points, written
+
+
+def test_a_join_equals_a_lookup():
+    rng = np.random.default_rng(0)
+    layer = points(rng.random((200, 2)), site=rng.integers(0, 60, 200))
+    lookup = {int(site): rng.random() for site in rng.permutation(80)[:50]}
+    with collect_notices() as notices:
+        result = attach_table(layer, pd.DataFrame({"id": list(lookup), "v": lookup.values()}), "site", "id")
+    np.testing.assert_array_equal(result["v"], [lookup.get(site, np.nan) for site in layer["site"]])
+    assert list(result.columns) == ["site", "geometry", "v"]
+    assert notices[0].startswith(f"{layer['site'].isin(lookup).sum()} of 200 points")
+    assert "match nothing" in notices[2]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [
+        (["007", "8", "0"], [7, 0], "1 nan 2"),
+        ([7.0, np.nan, 8.0], [8, 7], "2 nan 1"),
+        ([7.0, 7.5, 8.0], ["8", "7.5"], "nan 2 1"),
+        ([7.0, 7.5, 8.0], [8, 7], "2 nan 1"),
+        (["007", "7", " a"], ["7", "a "], "nan 1 2"),
+        ([None, "", "a"], ["a", None], "nan nan 1"),
+        ([2**60, 2**60 + 1], [2**60 + 1, 5], "nan 1"),
+        ([394157075343001.0, np.nan], ["394157075343001", "x"], "1 nan"),
+        (pd.Categorical(["a", "b"]), ["b", "a"], "2 1"),
+    ],
+)
+def test_keys_match_as_people_read_them(ours, theirs, expected):
+    joined = attach_table(pd.DataFrame({"k": ours}), pd.DataFrame({"k": theirs, "v": [1.0, 2.0]}), "k")
+    assert written(joined, "v") == expected
+
+
+def test_repeated_keys_must_agree():
+    sites = pd.DataFrame({"k": ["a"]})
+    table = pd.DataFrame({"k": list("aabb"), "crew": list("xyzz"), **lab("As", "<5 <5 1 2")})
+    table.attrs["units"] = {"As": "ppm"}
+    joined = attach_table(sites, table, "k", columns=["As"])
+    assert written(joined, "As") == "<5" and joined.attrs["units"] == {"As": "ppm"}
+    with pytest.raises(InputError, match="rows for 'a', which differ in 'crew'"):
+        attach_table(sites, table, "k")
+    with pytest.raises(InputError, match="differ in 'As'"):
+        attach_table(sites, table.assign(**lab("As", "<5 5 1 2")), "k", columns=["As"])
+
+
+def test_no_match_shows_both_kinds_of_key():
+    with pytest.raises(InputError, match="'W1'.*'well-1'"):
+        attach_table(pd.DataFrame({"k": ["W1"]}), pd.DataFrame({"k": ["well-1"], "v": [1]}), "k")
