@@ -6,6 +6,8 @@ from .discovery import evaluate as evaluate
 from .errors import Cancelled as Cancelled
 from .errors import InputError as InputError
 from .errors import Notice as Notice
+from .export.files import save as save
+from .export.files import to_bytes as to_bytes
 from .layers.layer import Layer as Layer
 from .layers.read import Database as Database
 from .layers.read import ReadOptions as ReadOptions
@@ -39,7 +41,12 @@ from .measures.classes import equals as equals
 from .measures.classes import high as high
 from .measures.classes import low as low
 from .measures.colocation import Colocation as Colocation
+from .measures.correlation import Correlation as Correlation
+from .measures.cross_k import CrossK as CrossK
 from .measures.hotspot import Hotspot as Hotspot
+from .measures.numeric import fitting_transform as fitting_transform
+from .measures.variance import HighVariance as HighVariance
+from .measures.variance import LowVariance as LowVariance
 from .parameters import parameter as parameter
 from .result import Result as Result
 from .samples import sample as sample

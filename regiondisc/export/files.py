@@ -1,0 +1,88 @@
+"""A result as a file of any format: as bytes, or saved to a path."""
+
+import pkgutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .. import columns
+from ..errors import InputError, listing
+from .options import ExportOptions
+from .wgs84 import require_earth
+from .writing import AnyPath, check_target, write_whole
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+
+    from ..result import Result
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of file. `writer` names the function that makes it, which is imported only when needed."""
+
+    title: str
+    mime: str
+    writer: str
+    needs_earth: bool = False
+
+
+FORMATS = {
+    "gpkg": Format("GeoPackage", "application/geopackage+sqlite3", "gis:geopackage"),
+    "geojson": Format("GeoJSON", "application/geo+json", "geojson:geojson", needs_earth=True),
+    "zip": Format("Shapefile", "application/zip", "gis:shapefiles"),
+    "kml": Format("KML", "application/vnd.google-earth.kml+xml", "kml:kml", needs_earth=True),
+    "csv": Format("CSV", "text/csv", "spreadsheets:csv"),
+    "xlsx": Format(
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "spreadsheets:excel"
+    ),
+    "png": Format("PNG", "image/png", "figure:png"),
+    "svg": Format("SVG", "image/svg+xml", "figure:svg"),
+    "pdf": Format("PDF", "application/pdf", "figure:pdf"),
+    "html": Format("Report", "text/html", "report:report"),
+}
+
+
+def to_bytes(result: "Result", format: str, **options: Any) -> bytes:
+    """The content of a file in one of the `FORMATS`. The keywords are those of `ExportOptions`."""
+    chosen = ExportOptions.from_dict(options)
+    check_format(format, result.points, chosen)
+    return pkgutil.resolve_name(f"{__package__}.{FORMATS[format].writer}")(result, chosen)
+
+
+def save(result: "Result", path: AnyPath, *, inputs: Iterable[AnyPath] = (), **options: Any) -> Path:
+    """Write a result in the format that the path's ending names. The keywords are those of `ExportOptions`.
+
+    The file is written whole or not at all. An earlier export is replaced, but never a file that the
+    points were read from, nor any of the further `inputs`.
+    """
+    inputs = [*inputs, *result.points.attrs.get("sources", ())]
+    check_target(path, inputs)
+    write_whole(path, to_bytes(result, format_of(path), **options), inputs)
+    return Path(path)
+
+
+def format_of(path: AnyPath) -> str:
+    """The format that a path's ending names."""
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending == "shp":
+        raise InputError(
+            f"A Shapefile is several files, so it is zipped. Name it {Path(path).stem + '.zip'!r}."
+        )
+    if ending not in FORMATS:
+        raise InputError(
+            f"The name {Path(path).name!r} does not say which format to write. "
+            f"End it in one of {listing(f'.{each}' for each in FORMATS)}."
+        )
+    return ending
+
+
+def check_format(format: str, points: "gpd.GeoDataFrame", options: ExportOptions) -> None:
+    """Refuse an export that cannot be made of these points, without waiting for a result."""
+    if format not in FORMATS:
+        raise InputError(f"There is no format {format!r}. Choose one of {listing(FORMATS)}.")
+    if FORMATS[format].needs_earth:
+        require_earth(points.crs, FORMATS[format].title)
+    if options.colour is not None:
+        columns.column(points, options.colour)

@@ -1,0 +1,39 @@
+"""GeoJSON to RFC 7946."""
+
+import io
+import json
+
+import numpy as np
+import pyarrow as pa
+import shapely
+
+from ..result import Result
+from .options import ExportOptions
+from .tables import attributes, part_table
+from .wgs84 import in_wgs84
+
+_ROWS_AT_ONCE = 20_000
+_ENCODE = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=lambda date: date.isoformat()
+).encode
+
+
+def geojson(result: Result, options: ExportOptions) -> bytes:
+    """A FeatureCollection in WGS 84. Missing and infinite values are null."""
+    table = part_table(result, options.part or "regions")
+    shapes = in_wgs84(table.geometry)
+    placed = np.isfinite(shapely.bounds(shapes)).all(axis=1)
+    properties = attributes(table).replace([np.inf, -np.inf], np.nan)
+    file = io.BytesIO()
+    file.write(b'{"type":"FeatureCollection","features":[')
+    for start in range(0, len(table), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        outlines = shapely.to_geojson(np.where(placed[rows], shapes[rows], None))
+        records = pa.Table.from_pandas(properties.iloc[rows], preserve_index=False).to_pylist()
+        features = (
+            f'\n{{"type":"Feature","properties":{_ENCODE(record)},"geometry":{outline or "null"}}}'
+            for record, outline in zip(records, outlines, strict=True)
+        )
+        file.write((("," if start else "") + ",".join(features)).encode())
+    file.write(b"\n]}\n")
+    return file.getvalue()

@@ -1,0 +1,27 @@
+"""The choices that exports offer."""
+
+from ..parameters import Configurable, parameter
+
+
+class ExportOptions(Configurable):
+    """How to export. Each format takes the options that apply to it."""
+
+    part: str | None = parameter(
+        "choice",
+        "Content",
+        "What a GeoJSON, KML or CSV file holds. Unless set, the regions, and in CSV the labelled points.",
+        default=None,
+        choices=("regions", "footprints", "points"),
+    )
+    footprints: bool = parameter(
+        "flag", "Draw footprints", "Outline each region's own points, not its convex hull.", default=False
+    )
+    colour: str | None = parameter(
+        "column", "Colour points by", "A column. Unless set, points take their region's colour.", default=None
+    )
+    title: str | None = parameter("text", "Title", "The heading of a map or report.", default=None)
+    credit: str | None = parameter("text", "Data credit", "Whom the data comes from.", default=None)
+    width: float = parameter(
+        "number", "Width", "The printed width of a map.", default=170, low=80, high=420, unit="mm"
+    )
+    dpi: int = parameter("integer", "Resolution", "Dots per inch of a map.", default=300, low=72, high=600)

@@ -1,0 +1,113 @@
+"""CSV and Excel, in which text never becomes a formula."""
+
+import codecs
+import io
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from .. import columns
+from ..errors import InputError, notify
+from ..result import Result
+from .about import about_table
+from .options import ExportOptions
+from .tables import attributes, explanations, point_table, region_table
+
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+
+_FORMULA = r"[\t\r\n]|\s*[=+\-@＝＋－＠]"
+_HARMLESS = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|[+-]"
+
+
+def csv(result: Result, options: ExportOptions) -> bytes:
+    """The labelled points, or the list of regions."""
+    wants_points = options.part in (None, "points")
+    return table_csv(attributes(point_table(result, True) if wants_points else region_table(result)))
+
+
+def table_csv(table: pd.DataFrame) -> bytes:
+    """Any table of simple types. Text that a spreadsheet would calculate gets an apostrophe before it."""
+    cells = [_inert(values) if values.dtype == "str" else values for _, values in table.items()]
+    names = _inert(pd.Series(table.columns, dtype="str"))
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)  # Excel takes a file without it for the local code page.
+    pyarrow.csv.write_csv(pa.table([pa.array(each) for each in cells], names=list(names)), file)
+    return file.getvalue()
+
+
+def excel(result: Result, options: ExportOptions) -> bytes:
+    """A workbook of the regions, the labelled points, the tables and the parameters."""
+    import xlsxwriter
+
+    rows, width = result.points.shape
+    if rows > EXCEL_ROWS or width + 5 > EXCEL_COLUMNS:
+        raise InputError(
+            f"The table has {rows:,} rows and {width:,} columns, but an Excel sheet holds at most "
+            f"{EXCEL_ROWS:,} and {EXCEL_COLUMNS:,}. Choose CSV or GeoPackage."
+        )
+    sheets = {
+        "regions": region_table(result),
+        "points": point_table(result, coordinates=True),
+        **explanations(result),
+        "about": about_table(result, options),
+    }
+    file = io.BytesIO()
+    settings = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    with xlsxwriter.Workbook(file, settings) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            _fill(book.add_worksheet(name), attributes(table), bold)
+    return file.getvalue()
+
+
+def _inert(texts: pd.Series) -> pd.Series:
+    """
+    >>> list(_inert(pd.Series(["=1+1", "-2.5", "-2+3", "a=b"])))
+    ["'=1+1", '-2.5', "'-2+3", 'a=b']
+    """
+    risky = texts.str.match(_FORMULA)
+    return texts.mask(risky & ~texts.str.fullmatch(_HARMLESS), "'" + texts) if risky.any() else texts
+
+
+def _fill(sheet: Any, table: pd.DataFrame, bold: Any) -> None:
+    sheet.freeze_panes(1, 0)
+    sheet.set_row(0, None, bold)
+    writers, cells = zip(*(_column(sheet, values) for _, values in table.items()), strict=True)
+    for place, (name, values) in enumerate(zip(table.columns, cells, strict=True)):
+        longest = max(len(str(each)) for each in [name, *values[:20]])
+        sheet.set_column(place, place, min(longest + 2, 60 if table[name].dtype == "str" else 20))
+        _text_writer(sheet)(0, place, name)
+    for row, values in enumerate(zip(*cells, strict=True), 1):
+        for place, value in enumerate(values):
+            if value is not None:
+                writers[place](row, place, value)
+
+
+def _column(sheet: Any, values: pd.Series) -> tuple[Callable[..., Any], np.ndarray]:
+    """How to write a column's cells, and their values. What Excel would round or misdate goes as text."""
+    kind = columns.kind(values)
+    if kind == "boolean":
+        write = sheet.write_boolean
+    elif kind == "number" and not (values.dtype.kind in "iu" and (values.abs() >= 10**15).any()):
+        write, values = sheet.write_number, values.replace([np.inf, -np.inf], np.nan)
+    elif kind == "date" and values.dt.tz is None and not (values.dt.year <= 1900).any():
+        write = sheet.write_datetime
+    else:
+        write, values = _text_writer(sheet), values.astype("str")
+        if (values.str.len() > EXCEL_CHARACTERS).any():
+            notify(f"Excel cuts the texts of {values.name!r} at {EXCEL_CHARACTERS:,} characters.")
+    return write, np.where(values.isna(), None, values.astype(object))
+
+
+def _text_writer(sheet: Any) -> Callable[[int, int, str], None]:
+    def write(row: int, place: int, text: str) -> None:
+        if text.startswith("<r>"):  # XlsxWriter would take it for its own markup.
+            sheet.write_rich_string(row, place, text[0], text[1], text[2:EXCEL_CHARACTERS])
+        else:
+            sheet.write_string(row, place, text)
+
+    return write

@@ -1,0 +1,157 @@
+"""A result as the tables that every export shares."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from .. import columns
+from ..errors import notify
+from ..result import Result
+from .wgs84 import in_wgs84, on_earth
+
+MOST_EXPLAINED = 100
+
+
+def region_numbers(result: Result) -> pd.Index:
+    """What people call the regions: 1 is the best. Regions given to `evaluate` keep their labels."""
+    index = result.regions.index
+    return index + 1 if isinstance(index, pd.RangeIndex) else index
+
+
+def region_table(result: Result, footprints: bool = False) -> gpd.GeoDataFrame:
+    """A row a region, with its number, its sentence, and its hull or footprint."""
+    table = result.regions.copy()
+    sentences = [result.sentence(label) if size else "" for label, size in table["n_points"].items()]
+    table.insert(0, "region", region_numbers(result))
+    table.insert(len(table.columns) - 1, "sentence", pd.array(sentences, dtype="str"))
+    if footprints:
+        table = table.set_geometry(result.footprints.array)
+    return simple_types(table.reset_index(drop=True))
+
+
+def point_table(result: Result, coordinates: bool = False) -> gpd.GeoDataFrame:
+    """Every input row, in order, with its region's number first; `coordinates` adds those as columns.
+
+    An input column with one of these names is kept, with ``input_`` before its name.
+    """
+    points = result.points
+    position = result.regions.index.get_indexer(result.labels)
+    numbers = pd.array(region_numbers(result)).take(position, allow_fill=True)
+    own = pd.DataFrame(points).drop(columns=points.active_geometry_name)
+    own = own.reset_index(drop=not any(own.index.names), allow_duplicates=True)
+    added = {"region": numbers, **(_coordinates(points, own) if coordinates else {})}
+    own.columns = _making_way([str(name) for name in own.columns], [*added, "geometry"])
+    table = pd.concat([pd.DataFrame(added), own], axis=1)
+    return gpd.GeoDataFrame(simple_types(table), geometry=points.geometry.array)
+
+
+def part_table(result: Result, part: str) -> gpd.GeoDataFrame:
+    """The regions, the footprints or the points."""
+    return point_table(result) if part == "points" else region_table(result, part == "footprints")
+
+
+def explanations(result: Result) -> dict[str, pd.DataFrame]:
+    """The tables and ranked patterns of the best `MOST_EXPLAINED` regions, stacked."""
+    if len(result.regions) > MOST_EXPLAINED:
+        notify(
+            f"The tables that explain regions cover the best {MOST_EXPLAINED}. The list of regions is whole."
+        )
+    stacked = {"explanations": _stacked(result, result.table), "patterns": _stacked(result, result.patterns)}
+    return {name: table for name, table in stacked.items() if len(table)}
+
+
+def explained(result: Result, most: int) -> list[tuple[Any, Any]]:
+    """The label and number of the best regions that have points."""
+    pairs = zip(result.regions.index, region_numbers(result), result.regions["n_points"], strict=True)
+    return [(label, number) for label, number, size in pairs if size][:most]
+
+
+def attributes(table: pd.DataFrame) -> pd.DataFrame:
+    """The table without its shapes."""
+    return pd.DataFrame(table).drop(columns="geometry", errors="ignore")
+
+
+def simple_types(table: Any) -> Any:
+    """The table with only numbers, yes/no values, dates and text, which every format can hold."""
+    table = table.copy(deep=False)
+    table.attrs = {}
+    for name, values in table.items():
+        if name == getattr(table, "active_geometry_name", None) or values.dtype == "str":
+            continue
+        if isinstance(values.dtype, pd.CategoricalDtype | pd.SparseDtype):
+            values = values.astype(object)
+        kind = columns.kind(values)
+        if kind in ("category", "geometry"):
+            table[name] = values.astype(object).map(str, na_action="ignore").astype("str")
+        elif values.dtype == object:
+            table[name] = values.convert_dtypes()
+    return table
+
+
+def distinct(names: Iterable[str], most_bytes: int | None = None) -> list[str]:
+    """Names that differ in more than case, as GIS formats need, and fit in `most_bytes`.
+
+    >>> distinct(["Co", "CO", "interestingness", "interesting"], 10)
+    ['Co', 'CO_2', 'interestin', 'interest_2']
+    """
+
+    def cut(name: str, ending: str = "") -> str:
+        return name.encode()[: most_bytes and most_bytes - len(ending)].decode(errors="ignore") + ending
+
+    names = [name or "unnamed" for name in names]
+    wanted, given = {name.lower() for name in names}, {}
+    for name in names:
+        new, count = cut(name), 1
+        while new.lower() in given or (new != name and new.lower() in wanted):
+            count += 1
+            new = cut(name, f"_{count}")
+        given[new.lower()] = new
+    return list(given.values())
+
+
+def _making_way(names: list[str], ours: list[str]) -> list[str]:
+    kept: list[str] = []
+    for name in names:
+        new = name
+        while new.lower() in ours or new in kept or (new != name and new in names):
+            new = f"input_{new}"
+        if new != name:
+            notify(f"The input's column {name!r} is exported as {new!r}, since its name is taken.")
+        kept.append(new)
+    return kept
+
+
+def _coordinates(points: gpd.GeoDataFrame, own: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Longitude and latitude, and any other x and y, unless the table's columns hold them already."""
+    systems = {}
+    if on_earth(points.crs):
+        systems["longitude", "latitude"] = in_wgs84(points.geometry)
+    if not systems or not (points.crs.is_geographic or points.attrs.get("coordinates")):
+        systems["x", "y"] = np.asarray(points.geometry.array)
+    found = {}
+    for names, shapes in systems.items():
+        xy = shapely.bounds(shapes).T[:2]
+        if not all(_holds(own, name, values) for name, values in zip(names, xy, strict=True)):
+            found |= dict(zip(names, xy, strict=True))
+    return found
+
+
+def _holds(table: pd.DataFrame, name: str, values: np.ndarray) -> bool:
+    return any(
+        columns.kind(each) == "number"
+        and np.array_equal(each.to_numpy(float, na_value=np.nan), values, equal_nan=True)
+        for label, each in table.items()
+        if str(label).lower() == name
+    )
+
+
+def _stacked(result: Result, table_of: Callable[[Any], pd.DataFrame]) -> pd.DataFrame:
+    tables = {number: table_of(label) for label, number in explained(result, MOST_EXPLAINED)}
+    if not tables:
+        return pd.DataFrame()
+    table = pd.concat(tables, names=["region"]).droplevel(1).reset_index(allow_duplicates=True)
+    return simple_types(table.set_axis(distinct(map(str, table.columns)), axis=1))
