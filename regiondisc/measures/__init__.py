@@ -2,6 +2,11 @@
 
 from .base import Measure
 from .colocation import Colocation
+from .correlation import Correlation
+from .cross_k import CrossK
 from .hotspot import Hotspot
+from .variance import HighVariance, LowVariance
 
-MEASURES: dict[str, type[Measure]] = {measure.key: measure for measure in (Colocation, Hotspot)}
+MEASURES: dict[str, type[Measure]] = {
+    measure.key: measure for measure in (Colocation, Hotspot, HighVariance, LowVariance, Correlation, CrossK)
+}

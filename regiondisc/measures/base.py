@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -15,6 +16,8 @@ from .classes import Class
 if TYPE_CHECKING:
     from ..nulls import Null, Shuffle
     from ..space.space import Space
+
+FRAMEWORK = "The region discovery framework of Eick and colleagues."
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,11 @@ class Tally:
     sides: Sequence[Any] = ()
     least: int = 1
     context: Any = None
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """The sum of each of the `columns` over the whole table."""
+        return np.array([np.nansum(values, dtype=float) for values in self.columns])
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,9 +40,7 @@ class ClassCounts:
                 _report_censoring(points, member)
                 continue
             where = (
-                "has no known values"
-                if not member.known
-                else f"holds {'every' if member.count else 'no'}where"
+                f"holds {'every' if member.count else 'no'}where" if member.known else "has no known values"
             )
             problems.append(f"The class {member.cls.name!r} {where}, so no region can stand out for it.")
             if member.cls in needed:
@@ -159,6 +157,11 @@ def multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
 def supported_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
     """λ of a class that is to count as raised: NaN also if too few points hold it."""
     return multiplier(sums, params, each) if sums[1 + each] >= params[1] else np.nan
+
+
+def varying(points: pd.DataFrame, cls: Class) -> Membership:
+    """A class applied to the points, or an error if it holds nowhere or everywhere."""
+    return ClassCounts.of(points, [cls], needed=[cls]).members[0]
 
 
 def suggested_classes(points: pd.DataFrame, at_least: int, most: int = 10) -> list[Class]:

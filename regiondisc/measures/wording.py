@@ -1,5 +1,6 @@
 """Small helpers for the sentences that explain regions."""
 
+import math
 from collections.abc import Sequence
 
 from .classes import Class
@@ -38,6 +39,20 @@ def percent(share: float) -> str:
 def times(multiplier: float) -> str:
     """A multiplier, with a second decimal only near 1."""
     return f"{multiplier:.2f}" if multiplier < 1.2 else f"{multiplier:.1f}"
+
+
+def number(value: float, apart: float = 0) -> str:
+    """A value to three digits, or to as many as tell it from one `apart` away.
+
+    >>> number(8688.2), number(0.012345), number(10_000_000.52, apart=2)
+    ('8,688', '0.0123', '10,000,000.5')
+    """
+    if not 1e-6 < abs(value) < 1e15:
+        return f"{value:.3g}"
+    decimals = 2 - math.floor(math.log10(abs(value)))
+    if apart:
+        decimals = max(decimals, 1 - math.floor(math.log10(abs(apart))))
+    return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals > 0 else f"{value:,.0f}"
 
 
 def held_together(held: int, expected: float, size: int) -> str:

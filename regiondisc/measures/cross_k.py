@@ -1,0 +1,137 @@
+"""Where points of one class have unusually many neighbours of another."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import cKDTree
+
+from ..charts import Chart
+from ..errors import InputError, notify
+from ..nulls import Null, Shuffle
+from ..parameters import parameter
+from ..space.frame import Frame
+from ..space.space import Space
+from . import close_pairs, pictures, wording
+from .base import Region, Tally
+from .class_counts import suggested_classes, varying
+from .classes import Membership
+from .declared import Supported, least_support, multiplier_threshold, strength_weight
+
+_SUGGESTED_NEIGHBOURS = 10
+
+
+class _Pair(NamedTuple):
+    a: Membership
+    b: Membership
+
+
+class CrossK(Supported):
+    """i = (K - th) ** eta: the cross-K function relative to random labelling.
+
+    Over the region's a-points, K = (b-points within `distance`) / (all other points within it * prior(b)).
+    The neighbours may lie outside the region. The distance is in metres, or a plain plane's own units.
+    """
+
+    key = "cross_k"
+    question = "Where does one kind of point have many neighbours of another kind?"
+    formula = r"i(r)=(K-th)^{\eta},\quad K=\frac{\text{share of }b\text{ near the }a\text{-points}}{\pi_b}"
+    source = "The formula is ours, after Ripley's cross-K function."
+
+    a: Any = parameter("class", "Around", "The points whose neighbours are counted.")
+    b: Any = parameter("class", "Look for", "The kind of neighbour that may be unusually common near them.")
+    distance: float = parameter(
+        "number", "Distance", "How near a neighbour must be.", low=0, open_low=True, unit="m"
+    )
+    th: float = multiplier_threshold("How many times as common as overall such neighbours must be.")
+    eta: float = strength_weight(may_be_zero=True)
+    min_support: int | None = least_support()
+
+    @classmethod
+    def suggest(cls, points: pd.DataFrame) -> Self:
+        a, *others = suggested_classes(points, at_least=2)
+        is_a = a.apply(points).holds == 1
+        b = next((each for each in others if not np.any(each.apply(points).holds[is_a] == 1)), others[0])
+        xyz = close_pairs.places(points, np.isfinite(points.geometry.bounds["minx"].to_numpy()))[0]
+        ranks = [min(_SUGGESTED_NEIGHBOURS + 1, len(xyz))]
+        reach = np.median(cKDTree(xyz, balanced_tree=False).query(xyz[:: len(xyz) // 1000 + 1], ranks)[0])
+        return cls(a, b, float(f"{Frame(points.crs).arc(reach):.2g}") or 1.0)
+
+    def tally(self, points: pd.DataFrame) -> Tally:
+        a, b = self.a.apply(points), varying(points, self.b)
+        if not a.count:
+            raise InputError(f"The class {self.a.name!r} holds nowhere. Choose another cut or column.")
+        statistics = close_pairs.pair_counts(points, a.holds, b.holds, self.distance)
+        if not np.nansum(statistics[2]):
+            notify(
+                f"No point of {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance."
+            )
+        if self.th * b.prior >= 1:
+            notify(
+                f"{self.b.name!r} cannot be over {self.th:g} times as common as overall anywhere. Lower th."
+            )
+        params = [b.prior, self.th, self.eta, self.min_support or 0]
+        return Tally(statistics, params, least=self.min_support or 1, context=_Pair(a, b))
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        prior, th, eta, support = params[0], params[1], params[2], params[3]
+        if sums[3] <= 0 or min(sums[1], sums[2]) < support:
+            return 0.0
+        excess = min(sums[2] / sums[3], 1.0) / prior - th
+        if excess <= 1e-12:
+            return 0.0
+        return excess if eta == 1 else excess**eta
+
+    def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Null:
+        return close_pairs.Relabelling.of(space, tally.context.a.holds, tally.context.b.holds, self.distance)
+
+    def curve(self, points: pd.DataFrame) -> Chart:
+        prior = self.b.apply(points).prior or 1
+        k = np.linspace(0, min(1 / prior, max(4, self.th + 1)), 161)
+        scores = pictures.scores(self, [prior, self.th, self.eta, 0], 1, 1, k * prior, 1)
+        return pictures.line(k, scores, "K, times as common as overall", ("th", self.th))
+
+    def _reach(self, points: pd.DataFrame) -> str:
+        if not Frame(points.crs).round:
+            return f"{self.distance:g} map units"
+        return f"{self.distance / 1000:,g} km" if self.distance >= 1000 else f"{self.distance:g} m"
+
+    def pattern(self, region: Region) -> str:
+        return f"{self.b.name} near {self.a.name}" if region.interestingness else ""
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        _, around, found, near = region.sums
+        return {"n_around": round(around), "K": found / (near or np.nan) / region.tally.context.b.prior}
+
+    def sentence(self, region: Region) -> str:
+        row = self.table(region).iloc[0]
+        opening = f"{row['n_around']:,} of these {len(region.rows):,} points are “{self.a.words}”"
+        if not row["neighbours"]:
+            return f"{opening}, with no neighbours within {self._reach(region.points)}."
+        return (
+            f"{opening}. Of their neighbours within {self._reach(region.points)}, {wording.percent(row['share'])} "
+            f"are “{self.b.words}”: {wording.times(row['K'])} times the {wording.percent(row['prior'])} that "
+            "chance would give."
+        )
+
+    def table(self, region: Region) -> pd.DataFrame:
+        around, found, near = np.array([region.sums[1:], region.tally.totals - region.sums[1:]]).T.round()
+        share, prior = found / np.where(near > 0, near, np.nan), region.tally.context.b.prior
+        counts = {"n_around": around, "neighbours": near, "neighbours_sought": found}
+        return pd.DataFrame(
+            {
+                "where": [pictures.INSIDE, pictures.OUTSIDE],
+                **{name: values.astype(int) for name, values in counts.items()},
+                "share": share,
+                "prior": prior,
+                "K": share / prior,
+            }
+        )
+
+    def chart(self, region: Region) -> Chart:
+        values = self.table(region).set_index("where")["K"].to_dict()
+        return pictures.bars(values, "K, times as common as overall", ("th", self.th))
+
+    def profile(self, region: Region) -> pd.Series:
+        return pd.Series({f"{self.b.name} near {self.a.name}": self.summary(region)["K"]}, name="K")

@@ -1,0 +1,76 @@
+"""Parameters that several measures share."""
+
+from typing import Any, Self
+
+from ..parameters import parameter
+from .base import Measure
+
+SEARCH_SUPPORT = 5
+TRANSFORMS = ("none", "log", "normal_scores")
+
+
+def strength_weight(symbol: str = "η", may_be_zero: bool = False) -> Any:
+    """The exponent that trades a region's strength against its size."""
+    return parameter(
+        "number",
+        "Weight of strength",
+        "How much it matters to stand far out. Raise it to favour intense regions over large ones.",
+        default=1.0,
+        symbol=symbol,
+        low=0,
+        open_low=not may_be_zero,
+        high=20,
+        slider=(0.5, 3, 0.1),
+    )
+
+
+def multiplier_threshold(help: str, symbol: str = "th") -> Any:
+    """A threshold on a ratio that is 1 by chance."""
+    return parameter(
+        "number",
+        "Threshold",
+        f"{help} Raise it for smaller, stronger regions.",
+        default=1.0,
+        symbol=symbol,
+        low=1,
+        slider=(1, 3.5, 0.05),
+    )
+
+
+def largest_pattern(of: str) -> Any:
+    """The size limit of a pattern of classes or columns."""
+    help = f"The most {of} in one pattern."
+    return parameter("integer", "Largest pattern", help, default=3, low=2, slider=(2, 6, 1), advanced=True)
+
+
+def transform_choice() -> Any:
+    """What is done to numbers before they are scored."""
+    return parameter(
+        "choice",
+        "Transform",
+        "In skewed values, such as concentrations, a few extremes decide everything. Logarithms tame them; "
+        "normal scores keep only the order of the values.",
+        default="none",
+        choices=TRANSFORMS,
+    )
+
+
+def least_support() -> Any:
+    """The `min_support` of a `Supported` measure."""
+    return parameter(
+        "integer",
+        "Least support",
+        "The fewest points of a region that each part of its pattern must rest on. "
+        f"Unless set, it is {SEARCH_SUPPORT} in a search, and given regions are scored without this rule.",
+        default=None,
+        low=0,
+        slider=(0, 30, 1),
+        advanced=True,
+    )
+
+
+class Supported(Measure):
+    """A measure that declares ``min_support = least_support()``, so that no search rests on a few points."""
+
+    def for_search(self) -> Self:
+        return self if self.to_dict()["min_support"] is not None else self.replace(min_support=SEARCH_SUPPORT)

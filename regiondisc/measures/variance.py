@@ -1,0 +1,112 @@
+"""Where a number varies much more, or much less, than overall."""
+
+import math
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from ..charts import Chart
+from ..compiled import inlined
+from ..parameters import parameter
+from . import pictures, wording
+from .base import FRAMEWORK, Measure, Region, Tally
+from .declared import transform_choice
+from .numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
+
+VARIANCE_FLOOR = 1e-6  # as a share of the overall variance
+
+
+@inlined
+def _variance_ratio(sums: np.ndarray) -> float:
+    """var(r) / var(O), from the sums of standard scores and of their squares."""
+    mean = sums[1] / sums[0]
+    return max(sums[2] / sums[0] - mean * mean, 0.0)
+
+
+class _Variance(Measure):
+    source = FRAMEWORK
+    _side: ClassVar[str]
+
+    column: str = parameter("column", "Column", "The number whose spread you ask about.")
+    gamma: float = parameter(
+        "number",
+        "Threshold",
+        "By what factor a region's variance must differ from the overall one. Raise it for starker regions.",
+        default=1.5,
+        symbol="γ",
+        low=1,
+        slider=(1, 5, 0.05),
+    )
+    transform: str = transform_choice()
+
+    @classmethod
+    def suggest(cls, points: pd.DataFrame) -> Self:
+        [name] = suggested_columns(points, 1, 1)
+        return cls(name, transform=fitting_transform(points, name).transform)
+
+    def tally(self, points: pd.DataFrame) -> Tally:
+        variable = Variable.of(points, self.column, self.transform)
+        return Tally([variable.z, variable.z**2], [self.gamma], least=FEWEST_FOR_SPREAD, context=variable)
+
+    def curve(self, points: pd.DataFrame) -> Chart:
+        ratios = np.linspace(0.01, max(6, 2 * self.gamma) if self._side == "high" else 1.5, 150)
+        scores = pictures.scores(self, [self.gamma], 1, 0, ratios)
+        return pictures.line(ratios, scores, "variance, times the overall one", ("overall", 1))
+
+    def pattern(self, region: Region) -> str:
+        return f"{self._side} variance: {self.column}" if region.interestingness else ""
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        return {"variance_ratio": float(np.var(region.tally.context.z[region.rows]))}
+
+    def sentence(self, region: Region) -> str:
+        variable, ratio = region.tally.context, self.summary(region)["variance_ratio"]
+        among, values = f"these {len(region.rows):,} samples", variable.values[region.rows]
+        if values.min() == values.max():
+            value = f"{variable.in_words(values[0])} {variable.unit}".strip()
+            return f"{self.column} is {value} in all of {among}."
+        size = f"{wording.times(ratio)} times" if ratio >= 1 else f"{wording.percent(ratio)} of"
+        return (
+            f"Among {among}, the variance of {self.column}{variable.scale} is {size} the overall one. "
+            f"Four in five values span {variable.span(region.rows)}, against {variable.span(region.used)} overall."
+        )
+
+    def table(self, region: Region) -> pd.DataFrame:
+        variable = region.tally.context
+        ratios = [pd.Series(variable.z[rows]).var(ddof=0) for rows in (region.rows, region.outside)]
+        return variable.table(region).assign(variance_ratio=ratios)
+
+    def chart(self, region: Region) -> Chart:
+        return region.tally.context.histograms(region)
+
+    def profile(self, region: Region) -> pd.Series:
+        return pd.Series({self.column: self.summary(region)["variance_ratio"]}, name="variance ratio")
+
+
+class HighVariance(_Variance):
+    """i = log10(var(r) / (gamma * var(O))), or 0. Variances divide by the count."""
+
+    key = "high_variance"
+    question = "Where does a value vary unusually much?"
+    formula = r"i(r)=\log_{10}\frac{\operatorname{var}(r)}{\gamma\,\operatorname{var}(O)}"
+    _side = "high"
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        excess = _variance_ratio(sums) / params[0]
+        return math.log10(excess) if excess > 1 + 1e-12 else 0.0
+
+
+class LowVariance(_Variance):
+    """i = log10(var(O) / (gamma * var(r))), or 0. var(r) counts as at least a millionth of var(O)."""
+
+    key = "low_variance"
+    question = "Where is a value unusually uniform?"
+    formula = r"i(r)=\log_{10}\frac{\operatorname{var}(O)}{\gamma\,\operatorname{var}(r)}"
+    _side = "low"
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        share = max(_variance_ratio(sums), VARIANCE_FLOOR) * params[0]
+        return -math.log10(share) if share < 1 - 1e-12 else 0.0
