@@ -1,14 +1,17 @@
 """Colours that colour-blind readers can tell apart, and the legends that explain them."""
 
+import dataclasses
 import html
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from .. import columns
+from . import columns
+from .result import Result
 
 # Okabe and Ito's colours, then some of Paul Tol's. The charts' theme lists the same.
 CATEGORIES = (
@@ -25,6 +28,7 @@ CATEGORIES = (
 VIRIDIS = ("#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154")
 OTHER = "#5b6770"
 BLANK = "#b4bdc4"
+_SIDE_COLOURS = {"hot": "#d55e00", "high": "#d55e00", "cold": "#0072b2", "low": "#0072b2"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +71,10 @@ def colour_by(values: pd.Series, title: str, limits: tuple[float, float] | None 
         return _graded(days, title, None, dates=True)
     if kind == "number":
         return _graded(values.to_numpy(dtype=float, na_value=np.nan), title, limits)
+    if kind == "boolean":
+        values = values.astype(pd.CategoricalDtype([True, False]))
+    if isinstance(values.dtype, pd.CategoricalDtype) and len(values.cat.categories) <= len(CATEGORIES):
+        return by_category(values.cat.codes.to_numpy(), list(map(str, values.cat.categories)), title)
     codes, names = pd.factorize(values.astype("str"))
     order = np.argsort(-np.bincount(codes + 1, minlength=len(names) + 1)[1:], kind="stable")
     return by_category(np.append(np.argsort(order), -1)[codes], list(names[order]), title)
@@ -77,6 +85,35 @@ def by_category(codes: np.ndarray, names: Sequence[str], title: str) -> Colourin
     own = min(len(names), len(CATEGORIES))
     codes = np.minimum(codes + 1, own + 1).astype(np.uint8)
     return Colouring(title, codes, [BLANK, *CATEGORIES[:own], OTHER], ["missing", *names[:own], "others"])
+
+
+def region_number(label: int) -> str:
+    """What people call a region: the best is 1."""
+    return str(label + 1)
+
+
+def region_colouring(result: Result) -> Colouring:
+    """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue."""
+    codes, names = pd.factorize(result.regions["pattern"].astype("str"))
+    colouring = by_category(codes, list(names), "Regions")
+    sides = [_SIDE_COLOURS.get(re.split(r"\W", name.lower())[0], "") for name in names]
+    if all(sides) and len(set(sides)) == len(sides):
+        return dataclasses.replace(colouring, colours=[BLANK, *sides, OTHER])
+    return colouring
+
+
+def member_colouring(result: Result) -> Colouring:
+    """Each point in its region's colour."""
+    regions = region_colouring(result)
+    codes = np.append(regions.codes, 0)[result.regions.index.get_indexer(result.labels)].astype(np.uint8)
+    return Colouring("", codes, [BLANK, *regions.colours[1:]], [""] * len(regions.colours))
+
+
+def doubtful(result: Result) -> np.ndarray:
+    """Which regions were tested and failed."""
+    if "significant" not in result.regions:
+        return np.zeros(len(result.regions), bool)
+    return (result.regions["p_value"].notna() & result.regions["significant"].eq(False)).to_numpy(bool)
 
 
 def _graded(
