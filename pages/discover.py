@@ -32,8 +32,9 @@ with on_map:
     with st.container(horizontal=True, vertical_alignment="center"):
         colour = st.selectbox(
             "Colour points by",
-            [None, *columns.data_columns(layer.data)],
-            format_func=lambda name: f"Colour by {'region' if name is None else name}",
+            columns.data_columns(layer.data),
+            index=None,
+            placeholder="Colour by a column",
             key="colour",
             label_visibility="collapsed",
             persist_state="session",
@@ -69,5 +70,7 @@ if result is not None:
     with found:
         ranking.show_ranking(result, provisional)
         show_notices(result.notices)
+        if selected is not None and not provisional:
+            ranking.show_downloads(result, footprints)
     if selected is not None:
         region.show_details(result, selected)

@@ -10,7 +10,7 @@ import pyproj
 import shapely
 
 from ..basemap import basemap_lines
-from ..space.frame import Frame
+from ..export.wgs84 import on_earth
 
 MERCATOR_LIMIT = 85.05
 PLANE_SPAN = 100.0
@@ -33,7 +33,7 @@ class Canvas:
         """The canvas that suits these coordinates."""
         if len(xy) == 0:
             return cls("plane", (0.0, 0.0))
-        if not _on_earth(crs):
+        if not on_earth(crs):
             low, high = xy.min(axis=0), xy.max(axis=0)
             x, y = (low + high) / 2
             return cls("plane", (float(x), float(y)), float((high - low).max()) / PLANE_SPAN or 1.0)
@@ -108,11 +108,6 @@ class Canvas:
         parts = shapely.get_parts(shape)
         rings = shapely.get_rings(parts) if shapely.get_dimensions(shape) == 2 else parts
         return shapely.transform(shape, lambda _: np.concatenate([unwrap(ring) for ring in rings]))
-
-
-def _on_earth(crs: pyproj.CRS | None) -> bool:
-    frame = Frame(crs)
-    return frame.round and abs(frame.radius / 6.371e6 - 1) < 0.01
 
 
 def _degrees(xy: np.ndarray, crs: pyproj.CRS | None) -> np.ndarray:

@@ -41,17 +41,25 @@ class _Each:
         return f"{self.column}: each category"
 
 
+def one_of(
+    label: str, hint: str, value: Any, options: Sequence[Any], key: str, blank: str | None = None
+) -> Any:
+    """A select box that starts at `value`. Given a word for `blank`, it can be cleared to None."""
+    options = list(dict.fromkeys([*options, *([] if value is None else [value])]))
+    if key not in st.session_state and value is not None:
+        st.session_state[key] = value
+    return st.selectbox(label, options, None if blank else 0, str, key, hint, placeholder=blank)
+
+
 def one_class(
     label: str, hint: str, value: Class | None, points: gpd.GeoDataFrame, key: str, optional: bool = False
 ) -> Class | None:
     """A column, a test and its cut, with the share of points that pass."""
     kinds = {name: kind for name, kind in column_kinds(points).items() if kind in _TESTS}
-    names = list(dict.fromkeys([*([None] if optional else []), *kinds, *([value.column] if value else [])]))
-    start = names.index(value.column) if value else 0
-    name = st.selectbox(label, names, start, lambda each: "none" if each is None else str(each), key, hint)
+    name = one_of(label, hint, value and value.column, list(kinds), key, "none" if optional else None)
     if name is None:
         return None
-    value, key = value if value and value.column == name else None, f"{key}-{names.index(name)}"
+    value, key = value if value and value.column == name else None, f"{key}-{name}"
     tests = dict(_TESTS[kinds.get(name, "number")])
     if value and value.test not in tests:
         tests[value.test] = {**_TESTS["number"], **_TESTS["boolean"]}[value.test]
@@ -185,8 +193,7 @@ def _cut(points: gpd.GeoDataFrame, name: str, test: str, cut: Any, key: str) -> 
         common = memo(
             points, ("values", name), lambda: points[name].value_counts().index[:MOST_VALUES].tolist()
         )
-        values = list(dict.fromkeys([*common, *([] if cut is None else [cut])]))
-        return st.selectbox("Value", values, 0 if cut is None else values.index(cut), str, key)
+        return one_of("Value", "", cut, common, key)
     if cut is None:
         cut = float(f"{np.nanmedian(columns.numbers(points, name)):.3g}")
     label = plain(f"Cut ({unit})" if (unit := columns.unit(points, name)) else "Cut")

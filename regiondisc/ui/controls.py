@@ -21,8 +21,6 @@ from ..space.frame import Frame
 from . import class_controls
 from .text import plain
 
-AUTOMATIC = "automatic"
-
 
 def controls(
     item: Configurable,
@@ -58,22 +56,24 @@ def controls(
 def control(
     declaration: Parameter, value: Any, points: gpd.GeoDataFrame, key: str, among: Sequence[Any] = ()
 ) -> Any:
-    """Draw one parameter and return its value. `among` narrows the classes on offer."""
+    """Draw one parameter and return its value. `among` gives the classes or values on offer."""
     label, hint, kind = label_of(declaration), plain(declaration.help), declaration.kind
     if kind in ("number", "integer"):
         sliding = declaration.slider and value is not None and declaration.default is not None
         return (_slider if sliding and declaration.unit != "m" else _number)(declaration, value, points, key)
     if kind == "flag":
         return st.toggle(label, bool(value), key=key, help=hint)
+    if kind == "text":
+        return st.text_input(label, value or "", key=key, help=hint).strip() or None
     if kind in ("choice", "column"):
         options = declaration.choices if kind == "choice" else column_choices(points, declaration.holds)
-        options = list(dict.fromkeys([*([None] if declaration.default is None else []), *options, value]))
-        blank = AUTOMATIC if kind == "choice" else "none"
-        return st.selectbox(
-            label, options, options.index(value), lambda each: blank if each is None else str(each), key, hint
+        blank = _blank(declaration) if kind == "choice" else "none"
+        return class_controls.one_of(
+            label, hint, value, options, key, blank if declaration.default is None else None
         )
-    if kind == "columns":
-        options = list(dict.fromkeys([*column_choices(points, declaration.holds), *(value or ())]))
+    if kind in ("columns", "values"):
+        offered = column_choices(points, declaration.holds) if kind == "columns" else among
+        options = list(dict.fromkeys([*offered, *(value or ())]))
         chosen = st.multiselect(label, options, list(value or ()), key=key, help=hint, select_all=True)
     elif kind == "class":
         return class_controls.one_class(label, hint, value, points, key, declaration.default is None)
@@ -91,6 +91,10 @@ def label_of(declaration: Parameter) -> str:
 def column_choices(points: gpd.GeoDataFrame, kinds: Sequence[str]) -> list[str]:
     """The columns of these kinds."""
     return [name for name, kind in class_controls.column_kinds(points).items() if kind in kinds]
+
+
+def _blank(declaration: Parameter) -> str:
+    return "automatic" if "Unless set" in declaration.help else "not set"
 
 
 def _slider(declaration: Parameter, value: float, _: gpd.GeoDataFrame, key: str) -> float:
@@ -126,10 +130,10 @@ def _number(declaration: Parameter, value: float | None, points: gpd.GeoDataFram
         high,
         None if optional else shown,
         cast(declaration.slider[2] / factor if declaration.slider else 1),
-        "%d" if cast is int else "%g",
+        "%d" if cast is int else "%.10g",
         key,
         plain(declaration.help),
-        placeholder=AUTOMATIC,
+        placeholder=_blank(declaration),
     )
     if typed == shown:
         return value

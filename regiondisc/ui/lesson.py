@@ -6,6 +6,7 @@ import geopandas as gpd
 import pandas as pd
 import streamlit as st
 
+from ..colours import region_number
 from ..discovery import evaluate
 from ..errors import collect_notices
 from ..measures import Colocation, Measure
@@ -13,7 +14,6 @@ from ..measures.classes import high, low
 from ..result import Result
 from ..samples import sample
 from ..settings import Settings
-from .map_shapes import region_number
 
 
 @st.cache_resource(show_spinner=False)

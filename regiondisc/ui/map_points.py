@@ -12,8 +12,8 @@ import pandas as pd
 import shapely
 from PIL import Image
 
+from ..colours import Colouring
 from .canvas import Canvas
-from .colours import Colouring
 from .media import Media
 from .memo import memo
 

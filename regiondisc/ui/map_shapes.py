@@ -1,8 +1,6 @@
 """Regions, other outlines and the basemap as deck.gl layers."""
 
-import dataclasses
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,8 +10,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from ..colours import OTHER, doubtful, region_colouring, region_number, rgb
 from ..result import Result
-from .colours import BLANK, OTHER, Colouring, by_category, rgb
 from .map_points import Placed
 from .media import Media
 from .memo import memo
@@ -21,7 +19,6 @@ from .memo import memo
 MOST_NUMBERS = 60
 
 _BASEMAP_COLOURS = {"coast": "#8fa3b0", "lake": "#b3cbd9", "border": "#cdbfc4"}
-_SIDE_COLOURS = {"hot": "#d55e00", "high": "#d55e00", "cold": "#0072b2", "low": "#0072b2"}
 _STYLED_BY_FEATURE = {
     "@@type": "GeoJsonLayer",
     "getFillColor": "@@=properties.fill",
@@ -42,35 +39,6 @@ class Outlines:
     label: str = ""
     colour: str = OTHER
     filled: bool = False
-
-
-def region_number(label: int) -> str:
-    """What the dashboard calls a region."""
-    return str(label + 1)
-
-
-def region_colouring(result: Result) -> Colouring:
-    """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue."""
-    codes, names = pd.factorize(result.regions["pattern"].astype("str"))
-    colouring = by_category(codes, list(names), "Regions")
-    sides = [_SIDE_COLOURS.get(re.split(r"\W", name.lower())[0], "") for name in names]
-    if all(sides) and len(set(sides)) == len(sides):
-        return dataclasses.replace(colouring, colours=[BLANK, *sides, OTHER])
-    return colouring
-
-
-def member_colouring(result: Result) -> Colouring:
-    """Each point in its region's colour."""
-    regions = region_colouring(result)
-    codes = np.append(regions.codes, 0)[result.regions.index.get_indexer(result.labels)].astype(np.uint8)
-    return Colouring("", codes, [BLANK, *regions.colours[1:]], [""] * len(regions.colours))
-
-
-def doubtful(result: Result) -> np.ndarray:
-    """Which regions were tested and failed."""
-    if "significant" not in result.regions:
-        return np.zeros(len(result.regions), bool)
-    return (result.regions["p_value"].notna() & result.regions["significant"].eq(False)).to_numpy(bool)
 
 
 def region_layers(

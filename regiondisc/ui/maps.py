@@ -26,19 +26,16 @@ import streamlit as st
 
 from .. import columns
 from ..basemap import BASEMAP_CREDIT
+from ..colours import BLANK, CATEGORIES, Colouring, colour_by, doubtful, member_colouring, region_colouring
+from ..colours import region_number as region_number
 from ..result import Result
-from .colours import BLANK, CATEGORIES, Colouring, colour_by
 from .map_points import Placed, placed, point_layer, point_media
 from .map_shapes import Outlines as Outlines
 from .map_shapes import (
     basemap_layer,
-    doubtful,
-    member_colouring,
     outline_layer,
-    region_colouring,
     region_layers,
 )
-from .map_shapes import region_number as region_number
 from .media import Media
 from .memo import memo
 
@@ -83,7 +80,7 @@ def show_map(
         else ([], [])
     )
     st.pydeck_chart(
-        _deck(place, [*layers, *under, dots, *over], tiles, (width, height)),
+        deck(place, [*layers, *under, dots, *over], tiles, (width, height)),
         height=height,
         key=key,
         on_select=(lambda: _clicked(key, on_select)) if on_select else "ignore",
@@ -132,7 +129,8 @@ def _points(
     return memo(points if result is None else result, ("points", key), build, (version, title, limits))
 
 
-def _deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
+def deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
+    """The layers under a camera that shows all points on a map of `size` pixels."""
     x, y = place.canvas.from_flat(place.box.mean(axis=0, keepdims=True))[0].tolist()
     zoom = float(np.log2(0.9 * (np.array(size) / np.ptp(place.box, axis=0)).min()))
     # Streamlit resets the camera when the view differs, which the token makes it do for each new layer.

@@ -1,5 +1,6 @@
 """Sending bulky map data to the browser by URL: once, and outside the page's own messages."""
 
+import base64
 import secrets
 from dataclasses import dataclass, field
 
@@ -17,6 +18,8 @@ class Media:
 
     def url(self) -> str:
         """Serve the bytes until the visit's next rerun that does not ask for this URL."""
+        if not runtime.exists():  # in a notebook
+            return f"data:{self.mimetype};base64,{base64.b64encode(self.content).decode()}"
         # Streamlit has no public call for this.
         path = runtime.get_instance().media_file_mgr.add(self.content, self.mimetype, self.name, self.name)
         base = st.get_option("server.baseUrlPath").strip("/")

@@ -1,16 +1,19 @@
 """Discover's controls: the question, and the sidebar that sets its measure and the search."""
 
+import contextlib
 from typing import Any
 
 import geopandas as gpd
 import streamlit as st
 
 from ..algorithms import ALGORITHMS, Algorithm
+from ..errors import InputError
 from ..measures import MEASURES, Measure
+from ..measures.numeric import fitting_transform
 from ..settings import Settings
 from . import state
 from .charts import show_chart
-from .controls import controls
+from .controls import control, controls
 from .first_settings import first_measure
 from .memo import memo
 from .text import plain
@@ -37,12 +40,16 @@ def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
     if type(measure) is not kind:
         measure = first_measure(kind, points, measure)
     own_key = f"{key}-{kind.__name__}"
-    own = controls(measure, points, own_key, advanced=False, tips=True)
+    others = [name for name in measure.parameters() if name != "transform"]
+    own = controls(measure, points, own_key, advanced=False, names=others, tips=True)
     general = controls(settings, points, key, advanced=False, tips=True)
+    if "transform" in measure.parameters():
+        with contextlib.suppress(InputError):  # raised again below, once the other controls are drawn
+            own["transform"] = _transform(measure, measure.replace(**own).column_names(), points, own_key)
     explanation = st.container(gap="xsmall", key="explanation")
     with st.expander("More", key="more", on_change="rerun") as more:
         if more.open:
-            own |= controls(measure, points, own_key, advanced=True)
+            own |= controls(measure, points, own_key, advanced=True, names=others)
             general |= _search_controls(settings, points, key)
     measure = measure.replace(**own)
     settings = settings.replace(measure=measure, **general)
@@ -59,6 +66,15 @@ def explain_measure(measure: Measure, points: gpd.GeoDataFrame) -> None:
     formulas = filter(None, [measure.formula, r"\text{reward}(r)=i(r)\cdot\text{points}(r)^{\beta}"])
     lines = r"\\[.5em]".join(formulas)
     st.latex(rf"\footnotesize\begin{{gathered}}{lines}\end{{gathered}}", help=plain(measure.source) or None)
+
+
+def _transform(measure: Measure, names: list[str], points: gpd.GeoDataFrame, key: str) -> str:
+    """The transform's control. Other columns start it afresh, at the transform that fits them."""
+    advice = memo(points, "advice", lambda: fitting_transform(points, *names), names)
+    start = measure.to_dict()["transform"] if names == measure.column_names() else advice.transform
+    chosen = control(measure.parameters()["transform"], start, points, f"{key}-transform-{names}")
+    st.caption(plain(advice.reason))
+    return chosen
 
 
 def _search_controls(settings: Settings, points: gpd.GeoDataFrame, key: str) -> dict[str, Any]:

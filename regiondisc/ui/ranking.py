@@ -1,13 +1,17 @@
 """The ranked regions, and which of them is selected. The table and the map share that choice."""
 
+import functools
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from ..colours import doubtful, region_number
+from ..export.files import FORMATS, to_bytes
+from ..export.wgs84 import on_earth
 from ..measures.wording import percent
 from ..result import Result
 from . import state
-from .map_shapes import doubtful, region_number
 from .memo import memo
 from .region import show_sentence
 from .tables import show_table
@@ -56,13 +60,33 @@ def show_ranking(result: Result, provisional: bool) -> None:
         rows=7,
         column_order=[name for name in table if name in ("#", "test", *_FIRST)],
         key="ranking",
-        on_select=lambda: _row_clicked(result),
+        on_select=lambda: _row_clicked(result, chosen),
         selection_mode=["single-row", "single-cell"],
         alt="The regions, best first",
     )
     show_sentence(result, chosen)
     if regions["p_value"].notna().any():
         st.caption(_P_VALUES)
+
+
+def show_downloads(result: Result, footprints: bool) -> None:
+    """The regions, with the outlines that the map shows, and the labelled points. Each is made when asked for."""
+    shapes = "geojson" if on_earth(result.points.crs) else "gpkg"
+    files = {
+        "regions": (shapes, "footprints" if footprints else "regions"),
+        "labelled points": ("csv", "points"),
+    }
+    with st.container(horizontal=True):
+        for name, (ending, part) in files.items():
+            st.download_button(
+                f"{name.capitalize()} ({FORMATS[ending].title})",
+                functools.partial(to_bytes, result, ending, part=part),
+                f"{name.replace(' ', '_')}.{ending}",
+                FORMATS[ending].mime,
+                on_click="ignore",
+                icon=":material/download:",
+                size="small",
+            )
 
 
 def _headline(result: Result) -> str:
@@ -86,7 +110,8 @@ def _ranking(result: Result) -> pd.DataFrame:
     return table.join(pd.DataFrame(rest)).dropna(axis=1, how="all")
 
 
-def _row_clicked(result: Result) -> None:
+def _row_clicked(result: Result, shown: int) -> None:
     picked = st.session_state["ranking"]["selection"]
-    for row in [*(row for row, _ in picked["cells"]), *picked["rows"]][:1]:
+    row = [*(row for row, _ in picked["cells"]), *picked["rows"], shown][0]
+    if row != shown:  # the browser also reports the selection that it was sent
         select(result, row)

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from .. import columns
+from ..colours import doubtful, region_number
 from ..layers.layer import from_step
 from ..layers.steps import FilterRange, FilterValues, Step
 from ..measures import Measure
@@ -15,7 +16,6 @@ from ..measures.wording import percent
 from ..result import Result
 from . import state
 from .charts import show_chart, show_heat_map
-from .map_shapes import doubtful, region_number
 from .memo import memo
 from .tables import show_table
 from .text import counted, plain
