@@ -1,5 +1,11 @@
 from .algorithms.base import Algorithm as Algorithm
+from .algorithms.clever import CLEVER as CLEVER
+from .algorithms.mosaic import MOSAIC as MOSAIC
 from .algorithms.multiscale import Multiscale as Multiscale
+from .algorithms.scah import SCAH as SCAH
+from .algorithms.schg import SCHG as SCHG
+from .algorithms.scmrg import SCMRG as SCMRG
+from .cluster import Cluster as Cluster
 from .columns import numbers as numbers
 from .discovery import discover as discover
 from .discovery import evaluate as evaluate
@@ -52,3 +58,9 @@ from .result import Result as Result
 from .samples import sample as sample
 from .settings import Settings as Settings
 from .study import Study as Study
+from .tuning.explore import explore as explore
+from .tuning.specimens import specimens as specimens
+from .tuning.stability import stability as stability
+from .tuning.sweep import sweep as sweep
+from .tuning.teach import Lesson as Lesson
+from .tuning.teach import teach as teach
