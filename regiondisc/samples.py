@@ -14,7 +14,7 @@ _PACKAGE = Path(__file__).parent
 DATA_FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
 _KOLA_ELEMENTS = "As Co Cr Cu Ni Pb Zn Sr La Th Al Ba Bi Ca Cd Fe K Mg Mn Na P S V"
-_SIMULATED = "Simulated. None of these places exists."
+_SIMULATED = "Simulated data: none of these wells or farms exists."
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def sample(name: str) -> gpd.GeoDataFrame:
     table = pd.read_csv(entry.path, dtype={"fips": str}, parse_dates=list(entry.dates))
     x, y = (table.pop(axis) for axis in entry.axes)
     points = gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(x, y), crs=entry.crs)
-    points.attrs["units"] = dict(entry.units)
+    points.attrs = {"units": dict(entry.units), "credits": [entry.credit]}
     return points
 
 

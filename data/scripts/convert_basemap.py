@@ -55,4 +55,6 @@ def basemap(topology: dict[str, Any]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     world = json.loads((Path(sys.argv[1]) / "package/dist/world_50m.json").read_text())
-    (Path(__file__).parents[1] / "basemap.geojson").write_text(json.dumps(basemap(world), separators=",:"))
+    (Path(__file__).parents[1] / "basemap.geojson").write_text(
+        json.dumps(basemap(world), separators=(",", ":"))
+    )

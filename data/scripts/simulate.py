@@ -55,13 +55,18 @@ def farms(rng: np.random.Generator) -> pd.DataFrame:
     km = rng.random((round(densest * SIZE_KM.prod()), 2)) * SIZE_KM
     km = km[shapely.contains_xy(TOGETHER | FARMS_ONLY, km) | (rng.random(len(km)) < sparsest / densest)]
     easting, northing = metres(km).T
+    kind = rng.choice(["crops", "cattle", "poultry"], len(km), p=[0.55, 0.3, 0.15])
+    area = rng.lognormal(3.8, 0.6, len(km)).round()
+    animals = rng.lognormal(5.3, 0.6, len(km)).round() * (kind != "crops")
     return pd.DataFrame(
         {
             "farm_id": [f"F{number:03}" for number in range(1, len(km) + 1)],
             "easting": easting,
             "northing": northing,
-            "kind": rng.choice(["crops", "cattle", "poultry"], len(km), p=[0.55, 0.3, 0.15]),
-            "area": rng.lognormal(3.8, 0.6, len(km)).round(),
+            "kind": kind,
+            "area": area,
+            "animals": animals,
+            "sick": rng.poisson(animals * np.where(shapely.contains_xy(FARMS_ONLY, km), 0.03, 0.01)),
         }
     )
 

@@ -28,7 +28,7 @@ Origin = dict[str, Any]
 
 MAX_DEPTH = 100
 
-_SOURCE_FIELDS = {"path": str, "sha256": dict, "shape": str, "options": dict}
+_SOURCE_FIELDS: dict[str, type] = {"path": str, "sha256": dict, "shape": str, "options": dict}
 _FIELDS: dict[str, dict[str, type]] = {
     "sample": {"name": str},
     "file": _SOURCE_FIELDS,

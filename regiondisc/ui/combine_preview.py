@@ -11,7 +11,6 @@ from ..layers.layer import Layer
 from ..layers.origin import StepNode
 from ..layers.steps import StackLayers
 from .maps import show_map
-from .memo import memo
 from .text import counted, plain
 
 MOST_ROWS = 500
@@ -36,7 +35,7 @@ def show_draft(draft: Layer) -> None:
     elif added:
         _show(draft, before, {"colour": draft.data[added[0]], "title": str(added[0])}, "No match")
     else:
-        kept = memo(draft, "kept", lambda: pd.Series(np.where(draft.matched, "kept", "left out")))
+        kept = pd.Series(pd.Categorical.from_codes((~draft.matched).astype(np.int8), ["kept", "left out"]))
         _show(draft, before, {"colour": kept, "title": "Rows"}, "Left out")
 
 
@@ -47,7 +46,7 @@ def _show(layer: Layer, mapped: pd.DataFrame, colouring: dict[str, Any], others:
         left, beside = st.columns(2)
         with left:
             show_map(mapped, key="combine-map", height=HEIGHT + 40, width=500, **colouring)
-    rest = np.flatnonzero(~layer.matched) if others and layer.matched is not None else []
+    rest = np.flatnonzero(~layer.matched) if others and layer.matched is not None else np.arange(0)
     labels = [f"{'Result' if colouring else plain(layer.name)}: {counted(len(layer.data), 'row')}"]
     labels += [f"{others}: {counted(len(rest), 'row')}"] if len(rest) else []
     tabs = beside.tabs(labels)
@@ -55,7 +54,7 @@ def _show(layer: Layer, mapped: pd.DataFrame, colouring: dict[str, Any], others:
         _show_rows(layer.data, np.arange(len(layer.data)), _added(layer), "combine-rows")
     if len(rest):
         with tabs[1]:
-            _show_rows(mapped, np.asarray(rest), [], "combine-others")
+            _show_rows(mapped, rest, [], "combine-others")
 
 
 def _show_rows(table: pd.DataFrame, rows: np.ndarray, first: list[str], key: str) -> None:

@@ -82,7 +82,8 @@ def _values(kind: type[Step], layer: Layer, others: list[Layer]) -> dict[str, An
     if kind is StackLayers:
         label = "Class name for {}".format
         return {"names": [st.text_input(label(plain(each.name)), each.name) for each in layers]}
-    suggested, values = suggestions(kind, layer, others), {}
+    suggested = suggestions(kind, layer, others)
+    values: dict[str, Any] = {}
     for name, declared in kind.parameters().items():
         table = (others[0] if name in kind.of_other else layer).data
         start = suggested.get(name, None if declared.required else declared.default)

@@ -75,6 +75,8 @@ def test_an_origin_and_its_script_make_the_same_table(every_step):
     assert rebuilt.origin == origin and rebuilt.name == "again"
     assert_same(rebuilt.data, every_step.data)
     assert_same(run_script(origin), every_step.data)
+    assert len(rebuilt.data.attrs["credits"]) == 1
+    assert any(path.endswith("rain.tif") for path in rebuilt.data.attrs["sources"])
     assert [source.shape for source in sources(origin)] == ["features", "raster", "table"]
 
 

@@ -70,7 +70,7 @@ class Step(Configurable):
     of_other: ClassVar[tuple[str, ...]] = ()
 
     def apply(self, *inputs: Any) -> Outcome:
-        """Run the step, and return its data with a report."""
+        """Run the step, and return its data with a report. The data inherit every input's credits and paths."""
         needs = self.needed()
         if len(inputs) != len(needs):
             raise InputError(f"{self.function} takes {len(needs)} layers, not {len(inputs)}. Give that many.")
@@ -86,7 +86,11 @@ class Step(Configurable):
                 raise InputError(f"Several columns are named {repeated!r}. Give each its own name.")
             if held != "raster" and len(data) == 0:
                 raise InputError(f"Layer {number} has no rows. Choose a layer with some.")
-        return self.run(*inputs)
+        outcome = self.run(*inputs)
+        for name in ("credits", "sources"):
+            if inherited := [each for data in inputs for each in data.attrs.get(name, ())]:
+                outcome.data.attrs[name] = list(dict.fromkeys(inherited))
+        return outcome
 
     def __call__(self, *inputs: Any) -> Any:
         """Run the step and return its data, giving notice of what was assumed or set aside."""

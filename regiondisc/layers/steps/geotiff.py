@@ -1,9 +1,11 @@
 """GeoTIFF files. They need the ``raster`` extra."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pyproj
@@ -21,6 +23,7 @@ class Raster:
     width: int
     height: int
     bands: int
+    attrs: dict[str, list[str]]
 
     def __str__(self) -> str:
         system = "no coordinate system" if self.crs is None else self.crs.name
@@ -36,11 +39,12 @@ def read_raster(source: Source) -> Raster:
     file = Upload(files[0].name, files[0].read())
     if not file.content:
         raise InputError(f"{file.name!r} is empty. Export it again as a GeoTIFF.")
+    paths = [str(Path(source).expanduser().resolve())] if isinstance(source, str | os.PathLike) else []
     with opened(file) as image:
         if image.transform.is_identity or image.transform.is_degenerate:
             raise InputError(f"{file.name!r} does not say where it lies. Export it from a GIS as a GeoTIFF.")
         crs = pyproj.CRS.from_wkt(image.crs.to_wkt()) if image.crs else None
-        return Raster(file, crs, image.width, image.height, image.count)
+        return Raster(file, crs, image.width, image.height, image.count, {"sources": paths})
 
 
 @contextmanager

@@ -59,7 +59,7 @@ class Neighbours:
 
     def count(self, within: float) -> np.ndarray:
         """How many features come within a distance of each point."""
-        return self._tree.count(self._places, self._frame.chord(within), self._inside)
+        return self._tree.count_near(self._places, self._frame.chord(within), self._inside)
 
     def _segments(self, parts: np.ndarray, crs: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The ends of each straight piece of the parts, and the part that it belongs to."""

@@ -17,21 +17,23 @@ CHUNK = 50_000
 class SegmentTree(NamedTuple):
     """A complete binary tree: node 1 is the root, and the second half of the nodes are the leaves.
 
-    `segments` has both ends of each in a row of six, `boxes` both corners, `feature` each segment's owner.
+    `segments` has both ends of each in a row of six, and `feature` its owner. For each node, `boxes` has
+    two corners and `runs` the range of segments under it.
     """
 
     segments: np.ndarray
     feature: np.ndarray
     boxes: np.ndarray
+    runs: np.ndarray
 
     @classmethod
     def of(cls, starts: np.ndarray, ends: np.ndarray, feature: np.ndarray) -> "SegmentTree":
         """Index segments whose ends have three coordinates."""
-        leaves = 1 << max(0, (len(starts) - 1) // LEAF).bit_length()
-        # Median splits halve each run of this order, as the tree does.
-        order = cKDTree(starts + ends, leafsize=LEAF, compact_nodes=False).indices
+        order = cKDTree(starts + ends, leafsize=LEAF // 2).indices
         starts, ends = starts[order], ends[order]
-        first = np.arange(leaves) * len(starts) // leaves
+        runs = _halved(len(order))
+        leaves = len(runs) // 2
+        first = runs[leaves:, 0]
         boxes = np.empty((2 * leaves, 6))
         boxes[leaves:, :3] = np.minimum.reduceat(np.minimum(starts, ends), first)
         boxes[leaves:, 3:] = np.maximum.reduceat(np.maximum(starts, ends), first)
@@ -39,7 +41,7 @@ class SegmentTree(NamedTuple):
             left, right = boxes[2 * leaves : 4 * leaves : 2], boxes[2 * leaves + 1 : 4 * leaves : 2]
             boxes[leaves : 2 * leaves, :3] = np.minimum(left[:, :3], right[:, :3])
             boxes[leaves : 2 * leaves, 3:] = np.maximum(left[:, 3:], right[:, 3:])
-        return cls(np.hstack([starts, ends]), feature[order].astype(np.int64), boxes)
+        return cls(np.hstack([starts, ends]), feature[order].astype(np.int64), boxes, runs)
 
     def nearest(self, places: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
         """For each place, the nearest feature within reach (else -1) and the nearest spot on it.
@@ -50,7 +52,9 @@ class SegmentTree(NamedTuple):
         _in_chunks(places, lambda rows: _nearest(*self, places, rows, float(reach), found, spots))
         return found, spots
 
-    def count(self, places: np.ndarray, reach: float, pairs: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+    def count_near(
+        self, places: np.ndarray, reach: float, pairs: tuple[np.ndarray, np.ndarray]
+    ) -> np.ndarray:
         """For each place, how many features come within reach or are among its (place, feature) `pairs`."""
         order = np.argsort(pairs[0])
         first = np.searchsorted(pairs[0][order], np.arange(len(places) + 1))
@@ -60,6 +64,15 @@ class SegmentTree(NamedTuple):
             places, lambda rows: _count(*self, places, rows, float(reach), first, given, single, counts)
         )
         return counts
+
+
+def _halved(size: int) -> np.ndarray:
+    """The range under each node. Ranges are halved where cKDTree puts its medians, so boxes stay tight."""
+    edges, runs = np.array([0, size]), [np.array([(0, 0), (0, size)])]
+    while np.diff(edges).max() > LEAF:
+        edges = np.sort(np.hstack([edges, (edges[:-1] + edges[1:]) // 2]))
+        runs.append(np.column_stack([edges[:-1], edges[1:]]))
+    return np.vstack(runs)
 
 
 def _in_chunks(places: np.ndarray, work: Callable[[np.ndarray], None]) -> None:
@@ -101,20 +114,12 @@ def _foot(segments: np.ndarray, row: int, place: np.ndarray) -> tuple[float, flo
     return total, along
 
 
-@inlined
-def _run(node: int, leaves: int, size: int) -> tuple[int, int]:
-    """The range of segments under a node."""
-    last = node + 1
-    while node < leaves:
-        node, last = 2 * node, 2 * last
-    return (node - leaves) * size // leaves, (last - leaves) * size // leaves
-
-
 @jit
 def _nearest(
     segments: np.ndarray,
     feature: np.ndarray,
     boxes: np.ndarray,
+    runs: np.ndarray,
     places: np.ndarray,
     rows: np.ndarray,
     reach: float,
@@ -134,7 +139,7 @@ def _nearest(
                 stack[height], stack[height + 1] = 2 * node + left_first, 2 * node + 1 - left_first
                 height += 2
                 continue
-            start, stop = _run(node, leaves, len(segments))
+            start, stop = runs[node, 0], runs[node, 1]
             for each in range(start, stop):
                 squared, along = _foot(segments, each, place)
                 if squared < best or (squared == best and not 0 <= found[row] <= feature[each]):
@@ -150,6 +155,7 @@ def _count(
     segments: np.ndarray,
     feature: np.ndarray,
     boxes: np.ndarray,
+    runs: np.ndarray,
     places: np.ndarray,
     rows: np.ndarray,
     reach: float,
@@ -173,13 +179,13 @@ def _count(
             if _squared_gap(boxes, node, place) > reach * reach:
                 continue
             if single and _squared_span(boxes, node, place) <= reach * reach:
-                start, stop = _run(node, leaves, len(segments))
+                start, stop = runs[node, 0], runs[node, 1]
                 count += stop - start
             elif node < leaves:
                 stack[height], stack[height + 1] = 2 * node, 2 * node + 1
                 height += 2
             else:
-                start, stop = _run(node, leaves, len(segments))
+                start, stop = runs[node, 0], runs[node, 1]
                 for each in range(start, stop):
                     if counted_for[feature[each]] != row and _foot(segments, each, place)[0] <= reach * reach:
                         counted_for[feature[each]] = row

@@ -62,11 +62,11 @@ class Groups:
 
     def agreed(self, values: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         """For each group, a row with a known value (else -1), and whether its known values differ."""
-        numbered = pd.factorize(values.astype("str") if values.dtype == object else values)[0]
-        known, row = np.flatnonzero(numbered >= 0), np.full(len(self.sizes), -1)
+        known, row = np.flatnonzero(values.notna()), np.full(len(self.sizes), -1)
         row[self.codes[known]] = known
-        odd = known[numbered[known] != numbered[row[self.codes[known]]]]
-        return row, np.bincount(self.codes[odd], minlength=len(row)) > 0
+        cells = (values.astype("str") if values.dtype == object else values).array
+        odd = np.asarray(cells.take(known) != cells.take(row[self.codes[known]]), dtype=bool)
+        return row, np.bincount(self.codes[known[odd]], minlength=len(row)) > 0
 
     def latest(self, dates: np.ndarray, report: LoadReport) -> np.ndarray:
         """Each group's row with the highest date. Undated rows are oldest; of equal dates, the last wins."""

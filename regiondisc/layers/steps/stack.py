@@ -40,7 +40,7 @@ class StackLayers(Step):
             )
 
     def needed(self) -> tuple[Holds, ...]:
-        return ("points",) * len(self.names)
+        return self.needs[:1] * len(self.names)
 
     def run(self, *layers: pd.DataFrame) -> Outcome:
         sizes = [len(layer) for layer in layers]
@@ -75,7 +75,7 @@ class _Slot:
     unit: str
 
 
-def _common_geometry(layers: tuple[pd.DataFrame, ...], report: LoadReport) -> gpd.GeoSeries:
+def _common_geometry(layers: tuple[pd.DataFrame, ...], report: LoadReport) -> Any:
     crs = layers[0].crs
     if not all(_shows(crs, layer) for layer in layers if layer.crs != crs):
         report.assumed.append(
@@ -83,7 +83,7 @@ def _common_geometry(layers: tuple[pd.DataFrame, ...], report: LoadReport) -> gp
         )
         crs = crs.geodetic_crs
     shapes = [(layer.geometry if layer.crs == crs else layer.geometry.to_crs(crs)) for layer in layers]
-    return pd.concat(shapes, ignore_index=True).rename("geometry")
+    return pd.concat(shapes, ignore_index=True).array
 
 
 def _shows(crs: Any, layer: pd.DataFrame) -> bool:
