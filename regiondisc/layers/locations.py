@@ -8,7 +8,7 @@ import shapely
 from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError
 
-from ..errors import InputError
+from ..errors import InputError, listing
 from .names import words
 from .options import PLANE
 from .reading import Places, Reading
@@ -80,6 +80,7 @@ def _flattened(table: pd.DataFrame, shapes: np.ndarray, reading: Reading) -> tup
         table, shapes = table.iloc[rows].reset_index(drop=True), shapes[rows]
         shapes[multi[rows]] = points
     if reading.shape == "points" and (others := int(((kinds > _POINT) & (kinds != _MULTIPOINT)).sum())):
+        reading.report.reduced = others
         reading.assume(f"Polygons and lines stand as one point within each, in {counted(others, 'row')}.")
     if shapely.has_z(shapes).any():
         heights = shapely.get_z(shapes)
@@ -102,6 +103,11 @@ def _settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Re
     chosen, declared = reading.options.crs, _parsed(places.crs or _crs_column(table, places))
     if chosen is not None:
         crs = None if chosen == PLANE else CRS(chosen)
+        if crs is not None and crs.is_projected and places.degrees and places.shapes is None:
+            raise InputError(
+                f"{listing(places.columns)} hold degrees, but {crs.name} is a projection. "
+                "Name the system that the numbers are in, or choose other columns."
+            )
         if declared is not None and not (crs and declared.equals(crs, ignore_axis_order=True)):
             reading.assume(
                 f"The source says {declared.name}, but its numbers were read in the system you named."

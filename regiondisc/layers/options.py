@@ -1,5 +1,7 @@
 """The choices a reader would otherwise guess."""
 
+import codecs
+import re
 from typing import Any
 
 from ..errors import InputError
@@ -12,15 +14,14 @@ PLANE = "plane"
 class ReadOptions(Configurable):
     """How to read a source. Whatever is left at None is worked out from the source itself.
 
-    `layer` is a layer, sheet or table, by name or by position from 0. `query` is a SELECT statement for
-    a database. `crs` is anything pyproj accepts, or ``"plane"`` for coordinates that are not on the Earth.
-    `encoding` is the name of a text encoding, such as ``"cp1252"``.
+    `layer` is a layer, sheet or table, by name or by position from 0. `crs` is anything pyproj accepts,
+    or ``"plane"`` for coordinates that are not on the Earth.
     """
 
     layer: str | int | None = None
-    query: str | None = None
+    query: str | None = parameter("text", "Query", "A SELECT statement, for a database.", default=None)
     crs: Any = None
-    encoding: str | None = None
+    encoding: str | None = parameter("text", "Text encoding", "Such as cp1251 or gb18030.", default=None)
     x: str | None = parameter(
         "column", "Longitude or x", "The column of longitudes, eastings, or shapes as WKT.", default=None
     )
@@ -60,17 +61,28 @@ class ReadOptions(Configurable):
         super().__post_init__()
         if isinstance(self.layer, bool) or not isinstance(self.layer, str | int | None):
             raise InputError(f"layer is {self.layer!r}, but must be a name or a position. Give one of those.")
-        for name in ("query", "encoding", "x", "y"):
+        for name in ("x", "y"):
             if not isinstance(getattr(self, name), str | None):
                 raise InputError(f"{name} is {getattr(self, name)!r}, but must be text. Put it in quotes.")
+        if self.encoding is not None:
+            object.__setattr__(self, "encoding", _encoding_name(self.encoding))
         if self.crs is not None and str(self.crs) != PLANE:
             object.__setattr__(self, "crs", _crs_text(self.crs))
+
+
+def _encoding_name(name: str) -> str:
+    try:
+        return codecs.lookup(name).name.removesuffix("-sig").replace("-", "_")
+    except LookupError:
+        raise InputError(f"encoding is {name!r}, which is not known. Give a name such as 'cp1251'.") from None
 
 
 def _crs_text(crs: Any) -> str:
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 
+    if re.search(r"(init|grids|file)\s*=\s*\S*[/\\]", str(crs)):
+        raise InputError("crs names a file to open, which is not allowed. Give a code such as 'EPSG:4326'.")
     try:
         parsed = CRS.from_user_input(crs)
     except CRSError:

@@ -14,7 +14,7 @@ class LoadReport:
 
     `set_aside` counts rows by reason. `guessed` holds the `ReadOptions` fields that were worked out
     from the source, with their values. `layers` lists the source's layers, sheets or tables, and
-    `columns` the columns as the source has them.
+    `columns` the columns as the source has them. `reduced` counts polygons and lines that became points.
     """
 
     found: list[str] = field(default_factory=list)
@@ -23,6 +23,7 @@ class LoadReport:
     guessed: dict[str, Any] = field(default_factory=dict)
     layers: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
+    reduced: int = 0
 
     def notices(self) -> list[str]:
         """The assumptions, then a sentence for each kind of row that was set aside."""

@@ -158,6 +158,8 @@ def _completes(names: list[str], below: list[str]) -> bool:
 
 
 def _is_units_row(row: list[str], numeric: list[int]) -> bool:
+    if numeric and {*row} <= {"", "-"}:
+        return True
     cells = [row[i] for i in numeric if row[i].strip("-")]
     if not cells or sum(map(_is_number, cells)) > len(cells) / 4:
         return False

@@ -60,7 +60,11 @@ def _column(values: Sequence[Any]) -> pd.Series:
         if np.nanmax(np.abs(floats)) < _EXACT_FLOATS:
             return pd.Series(floats)
     if types <= {datetime.date, datetime.datetime} and types:
-        return pd.to_datetime(pd.Series(values, dtype=object), utc=True, errors="coerce").dt.tz_localize(None)
+        return (
+            pd.to_datetime(pd.Series(values, dtype=object), utc=True, errors="coerce")
+            .dt.tz_localize(None)
+            .dt.as_unit("us")
+        )
     texts = values if types == {str} else [cell_text(value) or None for value in values]
     return pd.Series(texts, dtype="str")
 
