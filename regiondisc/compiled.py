@@ -6,6 +6,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 import numba
@@ -25,7 +26,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy"}
 def jit(function: Callable[..., Any], **options: Any) -> Any:
     """Compile `function` when it is first called, for the types it is called with."""
     # numba notices edits to a kernel's own file only, and names its cache after the qualified name.
-    function.__qualname__ = f"{function.__name__}_{_checksum_of_callees(function):08x}"
+    function.__qualname__ += f"_{_checksum_of_callees(function):08x}"
     return numba.njit(cache=True, **_OPTIONS, **options)(function)
 
 
@@ -59,7 +60,7 @@ def compiled_score(function: Callable[..., float]) -> Any:
     if is_jitted(function):
         function = function.py_func  # type: ignore[attr-defined]
     if (function.__module__ or "").startswith("regiondisc."):
-        kernel = jit(function)
+        kernel = jit(FunctionType(function.__code__, function.__globals__))  # a copy, as jit renames it
     else:
         kernel = numba.njit(boundscheck=True, **_OPTIONS)(function)
     kernel.compile(SCORE_SIGNATURE)

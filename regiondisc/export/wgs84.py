@@ -50,7 +50,7 @@ def in_wgs84(shapes: gpd.GeoSeries) -> np.ndarray:
     def inside(ring: shapely.LinearRing) -> shapely.Geometry:
         lonlat = degrees(shapely.get_coordinates(ring))
         north = lonlat[np.abs(lonlat[:, 1]).argmax(), 1] > 0
-        return unproject._enclosed(lonlat, north, not north, -180)
+        return unproject.enclosed(lonlat, north, not north, -180)
 
     def mended(shape: shapely.Geometry, direct: shapely.Geometry) -> shapely.Geometry:
         if not direct.bounds[2] - direct.bounds[0] > 180:

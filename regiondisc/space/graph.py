@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
+
+from ..compiled import inlined
 
 
 class Graph(NamedTuple):
@@ -45,11 +46,24 @@ class Graph(NamedTuple):
 
     def pieces(self, labels: np.ndarray) -> np.ndarray:
         """Number the connected pieces of each label from 0. Nodes labelled -1 stay so."""
-        inside = np.flatnonzero(labels >= 0)
-        part = self.matrix()[inside].tocoo()
-        same = labels[inside[part.row]] == labels[part.col]
-        ends = part.row[same], np.searchsorted(inside, part.col[same])
-        links = sparse.csr_array((part.data[same], ends), shape=(len(inside),) * 2)
         pieces = np.full(self.nodes, -1, np.int32)
-        pieces[inside] = csgraph.connected_components(links, directed=False)[1]
+        _flood(*self, labels.astype(np.int32, copy=False), pieces, np.empty(self.nodes, np.int32))
         return pieces
+
+
+@inlined
+def _flood(starts: np.ndarray, neighbours: np.ndarray, labels: np.ndarray, pieces: np.ndarray, stack: np.ndarray) -> None:
+    count = 0
+    for seed in range(len(labels)):
+        if labels[seed] < 0 or pieces[seed] >= 0:
+            continue
+        pieces[seed], stack[0], waiting = count, seed, 1
+        while waiting:
+            waiting -= 1
+            node = stack[waiting]
+            for link in range(starts[node], starts[node + 1]):
+                other = neighbours[link]
+                if pieces[other] < 0 and labels[other] == labels[seed]:
+                    pieces[other], stack[waiting] = count, other
+                    waiting += 1
+        count += 1

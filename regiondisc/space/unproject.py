@@ -42,7 +42,7 @@ def unproject(shapes: np.ndarray, frame: Frame, view: View, west: float) -> np.n
 
     def inside(ring: shapely.LinearRing) -> shapely.Geometry:
         north, south = shapely.contains(shapely.Polygon(ring), poles)
-        return _enclosed(degrees(shapely.get_coordinates(ring)), north, south, west)
+        return enclosed(degrees(shapely.get_coordinates(ring)), north, south, west)
 
     def mended(shape: shapely.Geometry, direct: shapely.Geometry) -> shapely.Geometry:
         if not torn(frame, shapely.get_coordinates(direct)):
@@ -82,7 +82,8 @@ def valid(shape: shapely.Geometry) -> shapely.Geometry:
     return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
 
 
-def _enclosed(ring: np.ndarray, north: bool, south: bool, west: float) -> shapely.Geometry:
+def enclosed(ring: np.ndarray, north: bool, south: bool, west: float) -> shapely.Geometry:
+    """The ground inside a ring of degrees, given which poles it holds."""
     ring[:, 0] = np.unwrap(ring[:, 0], period=360)
     if abs(ring[-1, 0] - ring[0, 0]) > 180:
         pole = 90 if north else -90
