@@ -27,7 +27,7 @@ _KINDS = {
 
 def parameter_table(configurable: type[Configurable]) -> str:
     """A Markdown table with a row for each declared parameter."""
-    rows = [("Parameter", "Default", "Takes", "Meaning"), ("---",) * 4]
+    rows: list[tuple[str, ...]] = [("Parameter", "Default", "Takes", "Meaning"), ("---",) * 4]
     rows += [_row(name, declaration) for name, declaration in configurable.parameters().items()]
     return "".join("| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |\n" for row in rows)
 

@@ -1,6 +1,6 @@
 """What all measures on classes share: counting them, their multipliers, and their table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,18 +11,17 @@ import pandas as pd
 from .. import columns
 from ..charts import Chart
 from ..compiled import inlined
-from ..errors import InputError, notify
+from ..errors import InputError, listing, notify
 from .base import Region, Tally
 from .classes import Class, Membership, categories, high
-
-SEARCH_SUPPORT = 5
+from .gaps import known_counts
 
 
 @dataclass(frozen=True, eq=False)
 class ClassCounts:
     """Classes applied to a table. Class c's count in a region is ``sums[1 + c]``.
 
-    Its `layout` starts a measure's params: the number of classes, the least support, then for each class
+    A *layout* starts a measure's params: the number of classes, the least support, then for each class
     its prior and where in the sums its count of known values is. `multiplier` reads it.
     """
 
@@ -70,44 +69,50 @@ class ClassCounts:
     @cached_property
     def _known(self) -> tuple[np.ndarray, list[np.ndarray]]:
         """Where each class's known count is in the sums, and the extra statistics that this takes."""
-        gaps = [np.isnan(member.holds) for member in self.members]
-        places, extra = {np.packbits(np.logical_and.reduce(gaps)).tobytes(): 0}, []
-        for gap in gaps:
-            if (key := np.packbits(gap).tobytes()) not in places:
-                extra.append(np.where(gap, np.float32("nan"), np.float32(1)))
-                places[key] = len(self.members) + len(extra)
-        return np.array([places[np.packbits(gap).tobytes()] for gap in gaps]), extra
+        return known_counts([member.holds for member in self.members], 1 + len(self.members))
 
-    def layout(self, support: int | None = None) -> list[float]:
-        """The start of the params. The measure's own follow from `own_params(params)` on."""
-        return [len(self.members), support or 0, *np.column_stack([self.priors, self._known[0]]).ravel()]
+    def tally(
+        self,
+        *own: float,
+        support: int | None = None,
+        sides: Sequence[Sequence[float]] = (),
+        least: int = 1,
+        context: Any = None,
+    ) -> Tally:
+        """The statistics, with the measure's `own` params (or those of each side) after the layout.
 
-    def tally(self, *own: float, support: int | None = None, sides: Sequence[Sequence[float]] = ()) -> Tally:
-        """The statistics, with the measure's `own` params (or those of each side) after the layout."""
-        layout = self.layout(support)
+        The context is these counts, unless another is given.
+        """
+        layout = [len(self.members), support or 0, *np.column_stack([self.priors, self._known[0]]).ravel()]
         statistics = [member.holds for member in self.members] + self._known[1]
-        return Tally(statistics, [*layout, *own], [[*layout, *side] for side in sides], support or 1, self)
+        sides = [[*layout, *side] for side in sides]
+        return Tally(statistics, [*layout, *own], sides, max(least, support or 0), context or self)
+
+    def report_out_of_reach(self, threshold: float, name: str, among: Iterable[int]) -> None:
+        """Say which classes are so common that no area could hold them `threshold` times as often."""
+        if common := [self.names[each] for each in among if threshold * self.priors[each] >= 1]:
+            notify(
+                f"{listing(common)} cannot be over {threshold:g} times as common as overall. Lower {name}."
+            )
 
     def counts(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A region's true and known counts for each class."""
         return sums[1 : 1 + len(self.members)], sums[self._known[0]]
 
-    def multipliers(self, sums: np.ndarray, support: int | None = None) -> np.ndarray:
-        """A region's λ for each class; NaN where it has no known values, or lacks the `support`."""
+    def multipliers(self, sums: np.ndarray, support: int | None = None, rare: bool = False) -> np.ndarray:
+        """A region's λ for each class; NaN where it has no known values, or lacks the `support`.
+
+        A class that is to count as `rare` rests on the points that should have held it.
+        """
         true, known = self.counts(sums)
-        usable = (true >= support) & (2 * known >= sums[0]) if support else known > 0
+        resting = known * self.priors if rare else true
+        usable = (resting >= support) & (2 * known >= sums[0]) if support else known > 0
         return true / (np.where(usable, known, np.nan) * self.priors)
 
-    def together(self, region: Region, chosen: Sequence[int]) -> tuple[int, float]:
-        """How many of the region's points hold all the chosen classes, and how many would if they were
-        independent within the region."""
-        if not chosen:
-            return 0, 0.0
-        holds = np.array([self.members[each].holds[region.rows] for each in chosen])
-        holds = holds[:, ~np.isnan(holds).any(axis=0)]
-        if not holds.size:
-            return 0, 0.0
-        return int(holds.all(axis=0).sum()), float(holds.shape[1] * holds.mean(axis=1, dtype=float).prod())
+    def together(self, region: Region, held: Sequence[int], lacked: Sequence[int] = ()) -> tuple[int, float]:
+        """`together` for the region's points that hold some classes and lack others."""
+        holds = {each: self.members[each].holds[region.rows] for each in (*held, *lacked)}
+        return together([1 - values if each in lacked else values for each, values in holds.items()])
 
     def table(self, region: Region, **own: Any) -> pd.DataFrame:
         """A row a class: its counts and λ, the measure's `own` columns, and its column inside and outside."""
@@ -159,9 +164,31 @@ def supported_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> flo
     return multiplier(sums, params, each) if sums[1 + each] >= params[1] else np.nan
 
 
-def varying(points: pd.DataFrame, cls: Class) -> Membership:
-    """A class applied to the points, or an error if it holds nowhere or everywhere."""
-    return ClassCounts.of(points, [cls], needed=[cls]).members[0]
+@inlined
+def missed_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
+    """λ of a class that is to count as rare: NaN also if chance would give it too few points."""
+    expected = sums[int(params[3 + 2 * each])] * params[2 + 2 * each]
+    return multiplier(sums, params, each) if expected >= params[1] else np.nan
+
+
+def together(marks: Sequence[np.ndarray]) -> tuple[int, float]:
+    """How many points have a 1 in all the `marks`, and how many would if these were independent."""
+    holds = np.array(marks, ndmin=2)
+    holds = holds[:, ~np.isnan(holds).any(axis=0)]
+    if not holds.size:
+        return 0, 0.0
+    return int(holds.all(axis=0).sum()), float(holds.shape[1] * holds.mean(axis=1, dtype=float).prod())
+
+
+def medians_and_maxima(values: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> dict[str, float]:
+    """Table columns that set a region's values against the others."""
+    here, rest = pd.Series(values[inside]).dropna(), pd.Series(values[outside]).dropna()
+    return {
+        "median_inside": here.median(),
+        "median_outside": rest.median(),
+        "max_inside": here.max(),
+        "max_outside": rest.max(),
+    }
 
 
 def suggested_classes(points: pd.DataFrame, at_least: int, most: int = 10) -> list[Class]:
@@ -182,14 +209,7 @@ def suggested_classes(points: pd.DataFrame, at_least: int, most: int = 10) -> li
 def _spread(region: Region, name: str, outside: np.ndarray) -> dict[str, float]:
     if columns.kind(region.points[name]) != "number":
         return {}
-    values = columns.numbers(region.points, name)
-    inside, rest = pd.Series(values[region.rows]).dropna(), pd.Series(values[outside]).dropna()
-    return {
-        "median_inside": inside.median(),
-        "median_outside": rest.median(),
-        "max_inside": inside.max(),
-        "max_outside": rest.max(),
-    }
+    return medians_and_maxima(columns.numbers(region.points, name), region.rows, outside)
 
 
 def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
@@ -203,5 +223,6 @@ def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
         )
     if member.cls.test in ("high", "low") and columns.mostly_censored(points, name):
         notify(
-            f"Most values of {name!r} lie under its highest detection limit, so {member.cls.name!r} means {member.rule}."
+            f"Most values of {name!r} lie under its highest detection limit, "
+            f"so {member.cls.name!r} means {member.rule}."
         )

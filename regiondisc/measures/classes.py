@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,8 @@ class Class:
             return str(self.column)
         if self.test in ("above", "below", "equals"):
             sign = {"above": ">", "below": "<", "equals": "="}[self.test]
-            return f"{self.column} {sign} {f'{self.value:.10g}' if isinstance(self.value, float) else self.value}"
+            value = f"{self.value:.10g}" if isinstance(self.value, float) else self.value
+            return f"{self.column} {sign} {value}"
         arrow, end, share = (
             ("↑", "highest", 1 - self.value) if self.test == "high" else ("↓", "lowest", self.value)
         )
@@ -107,7 +109,7 @@ class Class:
         share = 1 - self.value if self.test == "high" else self.value
         cut = float(np.quantile(known, 1 - share))
         over, from_cut = np.mean(known > cut), np.mean(known >= cut)
-        ties_in = from_cut < 1 and (over == 0 or abs(from_cut - share) < abs(over - share))
+        ties_in = from_cut < 1 and (over == 0 or abs(from_cut - share) < abs(over - share) - 1e-12)
         holds = _marked(values >= cut if ties_in else values > cut, np.isnan(values))
         sign = {"high": ">≥", "low": "<≤"}[self.test][int(ties_in)]
         cut = cut if self.test == "high" else -cut
@@ -125,12 +127,12 @@ class Membership:
     rule: str
     cut: float | None = None
 
-    @property
+    @cached_property
     def count(self) -> int:
         """How many points hold the class."""
         return int(np.count_nonzero(self.holds == 1))
 
-    @property
+    @cached_property
     def known(self) -> int:
         """For how many points the answer is known."""
         return len(self.holds) - int(np.count_nonzero(np.isnan(self.holds)))
@@ -142,7 +144,7 @@ class Membership:
 
 
 def above(column: str, value: float) -> Class:
-    """Holds where the column exceeds `value`. A ``<50`` is unknown against 10, and a ``<6`` is not above it."""
+    """Holds where the column exceeds `value`. Against 10, a ``<50`` is unknown and a ``<6`` is not above."""
     return Class(column, "above", value)
 
 
@@ -218,9 +220,14 @@ def _marked(holds: np.ndarray, unknown: np.ndarray) -> np.ndarray:
     return marks
 
 
+def _as_stored(values: pd.Series, number: float) -> float:
+    """In a single-precision column 0.1 is stored as a little more, and is still not above 0.1."""
+    return float(np.float32(number)) if values.dtype.name.lower() == "float32" else number
+
+
 def _beyond(points: pd.DataFrame, column: str, test: str, cut: float) -> np.ndarray:
     """A censored value answers only where everything beyond its limit would give the same answer."""
-    values = columns.numbers(points, column)
+    values, cut = columns.numbers(points, column), _as_stored(points[column], cut)
     under, over = columns.censored(points, column, "<"), columns.censored(points, column, ">")
     unknown = np.isnan(values) | (under & (values > cut)) | (over & (values < cut))
     if test == "above":
@@ -233,9 +240,10 @@ def _equal(points: pd.DataFrame, column: str, value: Any) -> np.ndarray:
     unknown = values.isna().to_numpy()
     if columns.kind(values) == "number":
         limit = columns.censored(points, column, "<") | columns.censored(points, column, ">")
-        return _marked(
-            (columns.numbers(points, column) == pd.to_numeric(value, errors="coerce")) & ~limit, unknown
-        )
+        number = _as_stored(values, pd.to_numeric(value, errors="coerce"))
+        return _marked((columns.numbers(points, column) == number) & ~limit, unknown)
+    if columns.kind(values) == "boolean" and isinstance(value, str):
+        value = value.capitalize()
     codes, names = pd.factorize(values)
     matching = [code for code, name in enumerate(names) if name == value or str(name) == str(value)]
     return _marked(np.isin(codes, matching), unknown)

@@ -41,7 +41,7 @@ def within(xyz: np.ndarray, frame: Frame, distance: float) -> Graph:
 
 
 def pair_counts(points: pd.DataFrame, a: np.ndarray, b: np.ndarray, distance: float) -> list[np.ndarray]:
-    """For each point: 1, its b-neighbours and all its neighbours whose b is known; or 0s if it is no a-point."""
+    """For an a-point: 1, its b-neighbours and its neighbours whose b is known. For other points, zeros."""
     used = ~(np.isnan(a) & np.isnan(b))
     xyz, location = places(points, used)
     own = np.array([b[used] == 1, ~np.isnan(b[used])], float)
@@ -63,7 +63,7 @@ class Relabelling:
     def of(cls, space: Space, a: np.ndarray, b: np.ndarray, distance: float) -> "Relabelling":
         """Geographic gaps stay in place, unless a is missing just because the point is a b.
 
-        That is so in stacked layers, where holding the gaps would pin every b-point and leave nothing to test.
+        That is so in stacked layers, where holding the gaps would pin every b-point in place.
         """
         is_a, is_b, known = a == 1, b == 1, ~np.isnan(b)
         labels = summed_statistics([is_b, known, is_a, is_a & is_b, is_a & known], space.location, space.size)

@@ -11,6 +11,7 @@ from ..compiled import inlined
 from ..errors import InputError, collect_notices, notify
 from ..parameters import parameter
 from . import pictures
+from .arithmetic import raised
 from .base import Measure, Region, Tally
 from .declared import strength_weight, transform_choice
 from .numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
@@ -91,8 +92,8 @@ class Correlation(Measure):
         tally = Tally([x, y, x * x, y * y, x * y], self._params, sides, FEWEST_FOR_SPREAD, (first, second))
         if abs(overall := _overall(tally)) > self.th and overall * _SIGNS[self.sign] >= 0:
             notify(
-                f"{self.x!r} and {self.y!r} correlate at {overall:.2f} over the whole map, which is past th, so "
-                f"almost any area qualifies. Raise th over {abs(overall):.2f} to find where they differ from that."
+                f"{self.x!r} and {self.y!r} correlate at {overall:.2f} over the whole map, so almost any "
+                f"area passes th. Raise th over {abs(overall):.2f} to find where the link is closer."
             )
         return tally
 
@@ -105,10 +106,7 @@ class Correlation(Measure):
         th, eta, sign = params[0], params[1], params[2]
         if sign * (sums[0] * sums[5] - sums[1] * sums[2]) < 0:
             return 0.0
-        beyond = (abs(_rho(sums)) - th) / (1 - th)
-        if beyond <= 1e-12:
-            return 0.0
-        return beyond if eta == 1 else beyond**eta
+        return raised((abs(_rho(sums)) - th) / (1 - th), eta)
 
     def curve(self, points: pd.DataFrame) -> Chart:
         rho = np.linspace(-1, 1, 201)

@@ -13,8 +13,9 @@ from ..parameters import parameter
 from ..space.frame import Frame
 from ..space.space import Space
 from . import close_pairs, pictures, wording
+from .arithmetic import raised
 from .base import Region, Tally
-from .class_counts import suggested_classes, varying
+from .class_counts import ClassCounts, suggested_classes
 from .classes import Membership
 from .declared import Supported, least_support, multiplier_threshold, strength_weight
 
@@ -35,7 +36,10 @@ class CrossK(Supported):
 
     key = "cross_k"
     question = "Where does one kind of point have many neighbours of another kind?"
-    formula = r"i(r)=(K-th)^{\eta},\quad K=\frac{\text{share of }b\text{ near the }a\text{-points}}{\pi_b}"
+    formula = wording.stacked(
+        r"i(r)=(K-th)^{\eta}",
+        r"K=\frac{\text{share of }b\text{ near the }a\text{-points}}{\text{overall share of }b}",
+    )
     source = "The formula is ours, after Ripley's cross-K function."
 
     a: Any = parameter("class", "Around", "The points whose neighbours are counted.")
@@ -58,30 +62,23 @@ class CrossK(Supported):
         return cls(a, b, float(f"{Frame(points.crs).arc(reach):.2g}") or 1.0)
 
     def tally(self, points: pd.DataFrame) -> Tally:
-        a, b = self.a.apply(points), varying(points, self.b)
+        counts = ClassCounts.of(points, [self.b], needed=[self.b])
+        counts.report_out_of_reach(self.th, "th", [0])
+        a, [b] = self.a.apply(points), counts.members
         if not a.count:
             raise InputError(f"The class {self.a.name!r} holds nowhere. Choose another cut or column.")
         statistics = close_pairs.pair_counts(points, a.holds, b.holds, self.distance)
         if not np.nansum(statistics[2]):
-            notify(
-                f"No point of {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance."
-            )
-        if self.th * b.prior >= 1:
-            notify(
-                f"{self.b.name!r} cannot be over {self.th:g} times as common as overall anywhere. Lower th."
-            )
-        params = [b.prior, self.th, self.eta, self.min_support or 0]
-        return Tally(statistics, params, least=self.min_support or 1, context=_Pair(a, b))
+            notify(f"No {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance.")
+        params = [b.prior, self.th, self.eta, self.support]
+        return Tally(statistics, params, least=self.support or 1, context=_Pair(a, b))
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         prior, th, eta, support = params[0], params[1], params[2], params[3]
         if sums[3] <= 0 or min(sums[1], sums[2]) < support:
             return 0.0
-        excess = min(sums[2] / sums[3], 1.0) / prior - th
-        if excess <= 1e-12:
-            return 0.0
-        return excess if eta == 1 else excess**eta
+        return raised(min(sums[2] / sums[3], 1.0) / prior - th, eta)
 
     def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Null:
         return close_pairs.Relabelling.of(space, tally.context.a.holds, tally.context.b.holds, self.distance)
@@ -110,9 +107,9 @@ class CrossK(Supported):
         if not row["neighbours"]:
             return f"{opening}, with no neighbours within {self._reach(region.points)}."
         return (
-            f"{opening}. Of their neighbours within {self._reach(region.points)}, {wording.percent(row['share'])} "
-            f"are “{self.b.words}”: {wording.times(row['K'])} times the {wording.percent(row['prior'])} that "
-            "chance would give."
+            f"{opening}. Of their neighbours within {self._reach(region.points)}, "
+            f"{wording.percent(row['share'])} are “{self.b.words}”: {wording.times(row['K'])} times the "
+            f"{wording.percent(row['prior'])} that chance would give."
         )
 
     def table(self, region: Region) -> pd.DataFrame:

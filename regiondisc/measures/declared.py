@@ -37,6 +37,11 @@ def multiplier_threshold(help: str, symbol: str = "th") -> Any:
     )
 
 
+def class_list(help: str) -> Any:
+    """The classes that a measure works on."""
+    return parameter("classes", "Classes", help)
+
+
 def largest_pattern(of: str) -> Any:
     """The size limit of a pattern of classes or columns."""
     help = f"The most {of} in one pattern."
@@ -60,7 +65,7 @@ def least_support() -> Any:
     return parameter(
         "integer",
         "Least support",
-        "The fewest points of a region that each part of its pattern must rest on. "
+        "The fewest of a region's points that each part of its pattern must rest on. "
         f"Unless set, it is {SEARCH_SUPPORT} in a search, and given regions are scored without this rule.",
         default=None,
         low=0,
@@ -72,5 +77,10 @@ def least_support() -> Any:
 class Supported(Measure):
     """A measure that declares ``min_support = least_support()``, so that no search rests on a few points."""
 
+    @property
+    def support(self) -> int:
+        """The least support; 0 if there is no such rule."""
+        return vars(self)["min_support"] or 0
+
     def for_search(self) -> Self:
-        return self if self.to_dict()["min_support"] is not None else self.replace(min_support=SEARCH_SUPPORT)
+        return self.replace(min_support=SEARCH_SUPPORT) if vars(self)["min_support"] is None else self

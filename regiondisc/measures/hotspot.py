@@ -7,12 +7,13 @@ import pandas as pd
 
 from .. import columns
 from ..charts import Chart
-from ..compiled import compiled_score
 from ..errors import InputError, notify
 from ..parameters import parameter
-from . import wording
-from .base import Measure, Region, Tally
+from . import pictures, wording
+from .arithmetic import ROUNDING, power
+from .base import FRAMEWORK, Measure, Region, Tally
 from .class_counts import ClassCounts, own_params, suggested_classes
+from .declared import strength_weight
 
 
 def _weight(side: str) -> Any:
@@ -43,7 +44,7 @@ class Hotspot(Measure):
         r"i(r)=\begin{cases}R^{+}\Bigl(\frac{p-\gamma_2\pi}{1-\gamma_2\pi}\Bigr)^{\eta}&p>\gamma_2\pi\\"
         r"R^{-}\Bigl(\frac{\gamma_1\pi-p}{\gamma_1\pi}\Bigr)^{\eta}&p<\gamma_1\pi\end{cases}"
     )
-    source = "The region discovery framework of Eick and colleagues; the cold branch and the place of η are our reading of it."
+    source = f"{FRAMEWORK} The cold branch and the place of η are our reading of it."
 
     cls: Any = parameter("class", "Class", "The thing whose hot and cold spots you want.")
     gamma1: float = parameter(
@@ -67,17 +68,7 @@ class Hotspot(Measure):
     )
     r_hot: float = _weight("hot")
     r_cold: float = _weight("cold")
-    eta: float = parameter(
-        "number",
-        "Weight of strength",
-        "How much being far past the threshold matters. Raise it to favour intense regions over large ones.",
-        default=1.0,
-        symbol="η",
-        low=0,
-        open_low=True,
-        high=20,
-        slider=(0.5, 3, 0.1),
-    )
+    eta: float = strength_weight()
 
     @classmethod
     def suggest(cls, points: pd.DataFrame) -> Self:
@@ -91,8 +82,9 @@ class Hotspot(Measure):
         can_be_hot = self.gamma2 * prior < 1
         if self.r_hot and not can_be_hot:
             notify(
-                f"No hot spot can exist: {self.cls.name!r} holds for {wording.percent(prior)} of the points, and no "
-                f"area can have over {self.gamma2:g} times that. Lower γ2 (gamma2) to under {1 / prior:.3g}."
+                f"No hot spot can exist: {self.cls.name!r} holds for {wording.percent(prior)} of the points, "
+                f"and no area can have over {self.gamma2:g} times that. "
+                f"Lower γ2 (gamma2) to under {1 / prior:.3g}."
             )
         shared = [self.gamma1 * prior, self.gamma2 * prior, self.eta]
         hot, cold = [*shared, self.r_hot, 0], [*shared, 0, self.r_cold]
@@ -102,27 +94,24 @@ class Hotspot(Measure):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         own = own_params(params)
-        share, cold, hot, eta = sums[1] / sums[0], params[own], params[own + 1], params[own + 2]
-        if share > hot + 1e-12:
-            weight, beyond = params[own + 3], (share - hot) / (1 - hot)
-        elif share < cold - 1e-12:
-            weight, beyond = params[own + 4], (cold - share) / cold
-        else:
-            return 0.0
-        return weight * (beyond if eta == 1 else beyond**eta)
+        share, cold, hot = max(0.0, min(sums[1] / sums[0], 1.0)), params[own], params[own + 1]
+        if share > hot + ROUNDING:
+            return params[own + 3] * power((share - hot) / (1 - hot), params[own + 2])
+        if share < cold - ROUNDING:
+            return params[own + 4] * power((cold - share) / cold, params[own + 2])
+        return 0.0
 
     def curve(self, points: pd.DataFrame) -> Chart:
-        prior = self.cls.apply(points).prior
-        params = np.array([0, 0, self.gamma1 * prior, self.gamma2 * prior, self.eta, self.r_hot, self.r_cold])
-        shares = np.linspace(0, 1, 201)
-        scores = [compiled_score(self.score)(np.array([1, share]), params) for share in shares]
-        data = pd.DataFrame({"x": shares, "y": scores, "series": "i"})
-        return Chart("line", data, "p, the class's share in a region", "interestingness", ("overall", prior))
+        prior, shares = self.cls.apply(points).prior, np.linspace(0, 1, 201)
+        params = [0, 0, self.gamma1 * prior, self.gamma2 * prior, self.eta, self.r_hot, self.r_cold]
+        scores = pictures.scores(self, params, 1, shares)
+        return pictures.line(shares, scores, "p, the class's share in a region", ("overall", prior))
 
     def _kind(self, region: Region) -> str:
-        if region.interestingness == 0:
-            return "neither"
-        return "hot" if region.sums[1] > region.sums[0] * region.tally.context.priors[0] else "cold"
+        share, prior = region.sums[1] / region.sums[0], region.tally.context.priors[0]
+        if share > self.gamma2 * prior + ROUNDING:
+            return "hot"
+        return "cold" if share < self.gamma1 * prior - ROUNDING else "neither"
 
     def pattern(self, region: Region) -> str:
         return f"{self._kind(region)}: {self.cls.name}" if region.interestingness else ""
@@ -157,19 +146,17 @@ class Hotspot(Measure):
         rows = region.rows[region.tally.columns[0][region.rows] == 1]
         values = columns.numbers(region.points, name)[rows]
         end, value = ("up", values.max()) if self.cls.test in ("above", "high") else ("down", values.min())
-        return f"{exceptions}, with {name} {end} to {f'{value:,.6g} {columns.unit(region.points, name)}'.strip()}."
+        extreme = f"{value:,.6g} {columns.unit(region.points, name)}".strip()
+        return f"{exceptions}, with {name} {end} to {extreme}."
 
     def table(self, region: Region) -> pd.DataFrame:
         return region.tally.context.table(region, kind=self._kind(region))
 
     def chart(self, region: Region) -> Chart:
-        prior = region.tally.context.priors[0]
-        data = pd.DataFrame({"x": ["this region", "overall"], "y": [region.sums[1] / region.sums[0], prior]})
-        cold = self._kind(region) == "cold"
-        reference = (
-            ("cold threshold", self.gamma1 * prior) if cold else ("hot threshold", self.gamma2 * prior)
-        )
-        return Chart("bars", data.assign(series=data["x"]), "", f"share with {self.cls.words}", reference)
+        prior = 100 * region.tally.context.priors[0]
+        shares = {pictures.INSIDE: 100 * region.sums[1] / region.sums[0], "overall": prior}
+        side, gamma = ("cold", self.gamma1) if self._kind(region) == "cold" else ("hot", self.gamma2)
+        return pictures.bars(shares, f"% with {self.cls.words}", (f"{side} threshold", gamma * prior))
 
     def profile(self, region: Region) -> pd.Series:
         return region.tally.context.profile(region)

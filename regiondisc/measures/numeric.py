@@ -81,6 +81,10 @@ class Variable:
         ends = dict.fromkeys(self.in_words(each, high - low) for each in (low, high))
         return f"{' to '.join(ends)} {self.unit}".strip()
 
+    def median(self, rows: np.ndarray) -> str:
+        """The median of these rows' values, with its unit."""
+        return f"{self.in_words(np.nanmedian(self.values[rows]), np.nanstd(self.values))} {self.unit}".strip()
+
     def in_words(self, value: float, apart: float = 0) -> str:
         """A value, with enough digits to tell it from one `apart` away."""
         if self.limit is not None and value < self.limit:

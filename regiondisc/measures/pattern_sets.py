@@ -11,12 +11,12 @@ import pandas as pd
 from .. import columns
 from ..compiled import inlined
 from ..errors import InputError, listing
+from .arithmetic import ROUNDING
 from .class_counts import ClassCounts, supported_multiplier
+from .class_patterns import Ranked
 from .classes import Class
 
 _REQUIRED, _BARRED = -1, -2
-_ROUNDING = 1e-12  # a multiplier that equals the threshold on paper does not exceed it
-Ranked = list[tuple[float, tuple[int, ...]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ class AllowedSets:
             is_cut = each.test not in ("true", "equals") and columns.kind(points[each.column]) == "number"
             group[each] = first_cut.setdefault(each.column, place) if is_cut else place
         sets = [each for each in patterns or () if set(seed) <= set(each) <= set(group)]
-        for each in [seed, *sets]:
-            if len({group[member] for member in each}) < len(each):
+        for given in [seed, *sets]:
+            if len({group[member] for member in given}) < len(given):
                 raise InputError(
-                    f"{listing(each)} hold two cuts of one column, which no pattern may. Remove one."
+                    f"{listing(given)} hold two cuts of one column, which no pattern may. Remove one."
                 )
         if patterns is not None and not sets:
             raise InputError(
@@ -72,7 +72,7 @@ class AllowedSets:
 
     def ranked(self, excess: np.ndarray, most: int) -> Ranked:
         """The `most` sets with the largest positive product of `excess`, best first."""
-        values = np.where(excess > _ROUNDING, excess, 0).tolist()
+        values = np.where(excess > ROUNDING, excess, 0).tolist()
         sets = [(math.prod(values[each] for each in chosen), chosen) for chosen in self.listed] or self._free(
             values, most
         )
@@ -104,7 +104,7 @@ class AllowedSets:
 @inlined
 def _excess(sums: np.ndarray, params: np.ndarray, th: float, each: int) -> float:
     excess = supported_multiplier(sums, params, each) - th
-    return excess if excess > _ROUNDING else 0.0
+    return excess if excess > ROUNDING else 0.0
 
 
 @inlined

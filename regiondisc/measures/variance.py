@@ -10,6 +10,7 @@ from ..charts import Chart
 from ..compiled import inlined
 from ..parameters import parameter
 from . import pictures, wording
+from .arithmetic import ROUNDING
 from .base import FRAMEWORK, Measure, Region, Tally
 from .declared import transform_choice
 from .numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
@@ -69,7 +70,8 @@ class _Variance(Measure):
         size = f"{wording.times(ratio)} times" if ratio >= 1 else f"{wording.percent(ratio)} of"
         return (
             f"Among {among}, the variance of {self.column}{variable.scale} is {size} the overall one. "
-            f"Four in five values span {variable.span(region.rows)}, against {variable.span(region.used)} overall."
+            f"Four in five values span {variable.span(region.rows)}, "
+            f"against {variable.span(region.used)} overall."
         )
 
     def table(self, region: Region) -> pd.DataFrame:
@@ -95,7 +97,7 @@ class HighVariance(_Variance):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         excess = _variance_ratio(sums) / params[0]
-        return math.log10(excess) if excess > 1 + 1e-12 else 0.0
+        return math.log10(excess) if excess > 1 + ROUNDING else 0.0
 
 
 class LowVariance(_Variance):
@@ -109,4 +111,4 @@ class LowVariance(_Variance):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         share = max(_variance_ratio(sums), VARIANCE_FLOOR) * params[0]
-        return -math.log10(share) if share < 1 - 1e-12 else 0.0
+        return -math.log10(share) if share < 1 - ROUNDING else 0.0

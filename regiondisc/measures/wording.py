@@ -16,6 +16,11 @@ def joined(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def stacked(*lines: str) -> str:
+    """Formulas in LaTeX, one under the other, so that they fit beside the sliders."""
+    return r"\begin{gathered}" + r"\\ ".join(lines) + r"\end{gathered}"
+
+
 def subject(classes: Sequence[Class]) -> str:
     """Classes at the start of a sentence. Column names keep their case: "pH" is not "PH"."""
     tests = {each.test for each in classes}
@@ -58,7 +63,8 @@ def number(value: float, apart: float = 0) -> str:
 def held_together(held: int, expected: float, size: int) -> str:
     """Whether classes that share an area also share its points."""
     everything = _COUNTS.get(size, f"all {size}")
-    clause = f"{held:,} {'holds' if held == 1 else 'hold'} {everything} ({expected:,.1f} expected within the region)"
+    verb = "holds" if held == 1 else "hold"
+    clause = f"{held:,} {verb} {everything} ({expected:,.1f} expected within the region)"
     if held < expected / 2 and expected >= 3:
         return f"only {clause}, so they share the area but seldom the same samples"
     return clause

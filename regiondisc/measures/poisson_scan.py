@@ -1,0 +1,171 @@
+"""Kulldorff's scan statistic for counts of cases among a population."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from .. import columns
+from ..charts import Chart
+from ..errors import InputError, notify
+from ..nulls import Null, Shuffle
+from ..parameters import parameter
+from ..space.space import Space
+from . import pictures, wording
+from .arithmetic import ROUNDING
+from .base import Region, Tally
+from .scan import BernoulliScan, Scan, direction_choice, is_sought, relative_risk, surprise
+
+MAX_CASES = 2**53  # up to which floats hold every whole number
+_OVERDISPERSED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Redistribution:
+    """The cases fall anew on the locations, in proportion to their population."""
+
+    sums: np.ndarray
+
+    def draw(self, seed: int) -> np.ndarray:
+        """Each location's points, cases and share of the population."""
+        sums, shares = self.sums.copy(), self.sums[:, 2]
+        peopled = np.flatnonzero(shares)  # NumPy gives what rounding leaves over to the last place
+        cases, chances = round(sums[:, 1].sum()), shares[peopled] / shares.sum()
+        sums[peopled, 1] = np.random.default_rng(seed).multinomial(cases, chances)
+        return sums
+
+
+class PoissonScan(Scan):
+    """The log-likelihood ratio of one rate of cases inside and another outside, over the size.
+
+    `population` may also hold expected cases, adjusted for age or the like. Points that lack either value
+    are set aside.
+    """
+
+    key = "poisson_scan"
+    question = "Where are there more cases than the population explains? (SaTScan's Poisson model)"
+    formula = r"i(r)=\frac1{|r|}\Bigl(c\ln\frac cE+(C-c)\ln\frac{C-c}{C-E}\Bigr)"
+    source = BernoulliScan.source
+
+    cases: str = parameter(
+        "column", "Cases", "The number of cases at each point.", holds=("number", "boolean")
+    )
+    population: str = parameter("column", "Population", "How many were at risk at each point.")
+    direction: str = direction_choice()
+
+    @classmethod
+    def suggest(cls, points: pd.DataFrame) -> Self:
+        known = {name: columns.numbers(points, name) for name in columns.usable_columns(points, "number")}
+        sizes = {name: values for name, values in known.items() if np.nanmin(values) >= 0}
+        counts = [
+            name
+            for name, values in sizes.items()
+            if not (np.any(values % 1 > 0) or columns.unit(points, name))
+        ]
+        for cases in sorted(counts, key=lambda name: np.nansum(sizes[name])):
+            fitting = [name for name in sizes if name != cases and not np.any(sizes[cases] > sizes[name])]
+            if fitting:
+                return cls(cases, max(fitting, key=lambda name: points[name].corr(points[cases])))
+        raise InputError(
+            "This measure needs a column of whole numbers of cases and one of the population among which "
+            "they arose, and the data has no such pair. Choose another measure, or attach the columns."
+        )
+
+    def tally(self, points: pd.DataFrame) -> Tally:
+        cases, population = columns.numbers(points, self.cases), columns.numbers(points, self.population)
+        gaps = np.isnan(cases + population)
+        self._check(cases[~gaps], population[~gaps])
+        cases[gaps] = population[gaps] = np.nan
+        everyone = np.nansum(population)
+        self._report_spread(cases, np.nansum(cases) * population / everyone)
+        return self._tally([cases, population / everyone], [np.nansum(cases)], everyone)
+
+    def _check(self, cases: np.ndarray, population: np.ndarray) -> None:
+        faults = {
+            f"a negative or fractional {self.cases!r}, but cases are counted": (cases < 0) | (cases % 1 > 0),
+            f"a negative {self.population!r}, but a population is 0 or more": population < 0,
+            f"cases but a {self.population!r} of 0, where none can arise": (cases > 0) & (population == 0),
+        }
+        for fault, rows in faults.items():
+            if rows.any():
+                raise InputError(f"{rows.sum():,} points have {fault}. Mend them, or choose another column.")
+        if not 0 < cases.sum() < MAX_CASES:
+            raise InputError(
+                f"{self.cases!r} adds up to {cases.sum():g} where {self.population!r} is known, but there "
+                f"must be from 1 to {MAX_CASES:.0e} cases. Choose other columns."
+            )
+
+    def _report_spread(self, cases: np.ndarray, expected: np.ndarray) -> None:
+        cases, expected = cases[expected > 0], expected[expected > 0]
+        if (spread := np.sum((cases - expected) ** 2) / expected.sum()) > _OVERDISPERSED:
+            notify(
+                f"{self.cases!r} varies {spread:,.0f} times as much as independent cases would. Unless "
+                "regions explain that, the p-values are too small: try NormalScan on the rate."
+            )
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        found, share, cases = sums[1], sums[2], params[1]
+        if not (0 < share < 1 - ROUNDING and is_sought(found / (cases * share) - 1, params[0])):
+            return 0.0
+        return surprise(found, cases, share) / sums[0]
+
+    def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Null:
+        return Redistribution(shuffle.sums)
+
+    def curve(self, points: pd.DataFrame) -> Chart:
+        ratios = np.linspace(0, 4, 161)
+        scores = pictures.scores(self, self._params(1e6), 1, ratios, 1e-6)
+        title = "log-likelihood ratio per expected case"
+        return pictures.line(ratios, scores, "cases, times the expected number", ("overall", 1), title)
+
+    def _excess(self, region: Region) -> float:
+        return region.sums[1] - region.sums[2] * region.tally.params[1]
+
+    @property
+    def _subject(self) -> str:
+        return f"{self.cases} per {self.population}"
+
+    def _figures(self, region: Region) -> dict[str, np.ndarray]:
+        """Inside and outside."""
+        (_, found, share), cases = region.sums, region.tally.params[1]
+        observed, shares = np.array([found, cases - found]), np.array([share, 1 - share])
+        shares[shares < ROUNDING] = 0
+        peopled = np.where(shares > 0, shares, np.nan)
+        return {
+            "population": shares * region.tally.context,
+            "observed": observed.round().astype(int),
+            "expected": shares * cases,
+            "observed_over_expected": observed / (peopled * cases),
+            "cases_per_1000": 1000 * observed / (peopled * region.tally.context),
+        }
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        figures = self._figures(region)
+        return {
+            "observed": figures["observed"][0],
+            "expected": figures["expected"][0],
+            "relative_risk": relative_risk(*figures["cases_per_1000"]),
+            **super().summary(region),
+        }
+
+    def sentence(self, region: Region) -> str:
+        figures = self.summary(region)
+        sentence = (
+            f"These {len(region.rows):,} points have {figures['observed']:,} cases ({self.cases}), where "
+            f"their population ({self.population}) would give {figures['expected']:,.1f}"
+        )
+        risk = figures["relative_risk"]
+        return sentence + (f": {wording.times(risk)} times the rate elsewhere." if np.isfinite(risk) else ".")
+
+    def table(self, region: Region) -> pd.DataFrame:
+        return pd.DataFrame({"where": [pictures.INSIDE, pictures.OUTSIDE], **self._figures(region)})
+
+    def chart(self, region: Region) -> Chart:
+        rates = self.table(region).set_index("where")["cases_per_1000"].to_dict()
+        return pictures.bars(rates, f"{self.cases} per 1,000 {self.population}")
+
+    def profile(self, region: Region) -> pd.Series:
+        ratio = self._figures(region)["observed_over_expected"][0]
+        return pd.Series({self._subject: ratio}, name="observed / expected")

@@ -1,0 +1,219 @@
+"""Kulldorff's scan statistics for yes/no values and for numbers, on regions of any shape.
+
+Each is a log-likelihood ratio divided by the region's size, so that with β = 1 the reward is the ratio.
+"""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..charts import Chart
+from ..compiled import inlined
+from ..parameters import parameter
+from . import pictures, wording
+from .arithmetic import ROUNDING
+from .base import Measure, Region, Tally
+from .class_counts import ClassCounts, suggested_classes
+from .declared import transform_choice
+from .numeric import Variable, fitting_transform, suggested_columns
+
+_SIGNS = {"high": 1, "low": -1, "both": 0}
+
+
+def direction_choice() -> Any:
+    """The `direction` of a `Scan`."""
+    help = "Whether to look for regions above the rest, below it, or both."
+    return parameter("choice", "Direction", help, default="high", choices=tuple(_SIGNS))
+
+
+@inlined
+def surprise(count: float, total: float, share: float) -> float:
+    """The log-likelihood ratio of finding `count` of a `total` where that `share` of it is expected."""
+    count, ratio = max(0.0, min(count, total)), 0.0
+    if count > 0:
+        ratio += count * math.log(count / (total * share))
+    if count < total:
+        ratio += (total - count) * math.log((total - count) / (total * (1 - share)))
+    return max(ratio, 0.0)
+
+
+@inlined
+def is_sought(excess: float, sign: float) -> bool:
+    """Whether a region differs from the rest in a direction that is asked for."""
+    return (abs(excess) if sign == 0 else sign * excess) > ROUNDING
+
+
+class Scan(Measure):
+    """A measure that declares ``direction = direction_choice()``. Its params start with that sign."""
+
+    def _excess(self, region: Region) -> float:
+        """Positive if the region is above the rest, negative if below."""
+        raise NotImplementedError
+
+    @property
+    def _subject(self) -> str:
+        """What is high or low."""
+        raise NotImplementedError
+
+    def _params(self, *totals: float) -> list[float]:
+        return [_SIGNS[vars(self)["direction"]], *totals]
+
+    def _tally(
+        self, statistics: list[np.ndarray], totals: list[float], context: Any, least: int = 1
+    ) -> Tally:
+        params = self._params(*totals)
+        return Tally(statistics, params, [] if params[0] else [[1, *totals], [-1, *totals]], least, context)
+
+    def pattern(self, region: Region) -> str:
+        side = "high" if self._excess(region) > 0 else "low"
+        return f"{side}: {self._subject}" if region.interestingness else ""
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        return {"log_likelihood_ratio": region.interestingness * region.sums[0]}
+
+
+class BernoulliScan(Scan):
+    """The log-likelihood ratio of one share of the class inside and another outside, over the size."""
+
+    key = "bernoulli_scan"
+    question = "Where does a yes/no outcome cluster? (SaTScan's Bernoulli model)"
+    formula = r"i(r)=\frac1{|r|}\sum_{\text{in, out}}\ \sum_{\text{yes, no}}O\ln\frac OE"
+    source = "Kulldorff (1997), A spatial scan statistic."
+
+    cls: Any = parameter("class", "Class", "The outcome: its points are the cases, the others the controls.")
+    direction: str = direction_choice()
+
+    @classmethod
+    def suggest(cls, points: pd.DataFrame) -> Self:
+        return cls(suggested_classes(points, at_least=1)[0])
+
+    def tally(self, points: pd.DataFrame) -> Tally:
+        counts = ClassCounts.of(points, [self.cls], needed=[self.cls])
+        [member] = counts.members
+        return self._tally([member.holds], [member.count, member.known], counts)
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        size, found, cases, points = sums[0], sums[1], params[1], params[2]
+        if not (0 < size < points and is_sought(found / size - cases / points, params[0])):
+            return 0.0
+        share = size / points
+        return (surprise(found, cases, share) + surprise(size - found, points - cases, share)) / size
+
+    def curve(self, points: pd.DataFrame) -> Chart:
+        prior, shares = self.cls.apply(points).prior, np.linspace(0, 1, 201)
+        scores = pictures.scores(self, self._params(1e6 * prior, 1e6), 1, shares)
+        return pictures.line(shares, scores, "p, the class's share in a small region", ("overall", prior))
+
+    def _excess(self, region: Region) -> float:
+        return region.sums[1] / region.sums[0] - region.tally.context.priors[0]
+
+    @property
+    def _subject(self) -> str:
+        return self.cls.name
+
+    def _shares(self, region: Region) -> tuple[float, float]:
+        """Inside and outside."""
+        (size, found), (_, cases, points) = region.sums, region.tally.params
+        return found / size, (cases - found) / (points - size or np.nan)
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        (size, found), (inside, outside) = region.sums, self._shares(region)
+        return {
+            "observed": round(found),
+            "expected": size * region.tally.context.priors[0],
+            "relative_risk": relative_risk(inside, outside),
+            **super().summary(region),
+        }
+
+    def sentence(self, region: Region) -> str:
+        figures, (inside, outside) = self.summary(region), self._shares(region)
+        against = "" if np.isnan(outside) else f", against {wording.percent(outside)} elsewhere"
+        return (
+            f"{wording.subject([self.cls])} holds in {figures['observed']:,} of these {len(region.rows):,} "
+            f"samples, where chance would give {figures['expected']:,.1f}: "
+            f"{wording.percent(inside)}{against}."
+        )
+
+    def table(self, region: Region) -> pd.DataFrame:
+        figures = self.summary(region)
+        return region.tally.context.table(region, **{k: v for k, v in figures.items() if k != "observed"})
+
+    def chart(self, region: Region) -> Chart:
+        inside, outside = self._shares(region)
+        shares = {pictures.INSIDE: 100 * inside, pictures.OUTSIDE: 100 * outside}
+        return pictures.bars(shares, f"% with {self.cls.words}")
+
+    def profile(self, region: Region) -> pd.Series:
+        return region.tally.context.profile(region)
+
+
+class NormalScan(Scan):
+    """The log-likelihood ratio of one mean inside and another outside, with one variance, over the size."""
+
+    key = "normal_scan"
+    question = "Where is a value's mean unusually high or low? (SaTScan's normal model)"
+    formula = (
+        r"i(r)=\frac{n}{2\,|r|}\ln\frac{\operatorname{var}(O)}{\text{variance within }r\text{ and the rest}}"
+    )
+    source = "Kulldorff, Huang and Konty (2009), A scan statistic for continuous data."
+
+    column: str = parameter("column", "Column", "The number whose mean you ask about.")
+    direction: str = direction_choice()
+    transform: str = transform_choice()
+
+    @classmethod
+    def suggest(cls, points: pd.DataFrame) -> Self:
+        [name] = suggested_columns(points, 1, 1)
+        return cls(name, transform=fitting_transform(points, name).transform)
+
+    def tally(self, points: pd.DataFrame) -> Tally:
+        variable = Variable.of(points, self.column, self.transform)
+        return self._tally([variable.z], [float(np.sum(~np.isnan(variable.z)))], variable, least=2)
+
+    @staticmethod
+    def score(sums: np.ndarray, params: np.ndarray) -> float:
+        size, total, points = sums[0], sums[1], params[1]
+        if not (0 < size < points and is_sought(total / size, params[0])):
+            return 0.0
+        explained = min(total * total / (size * (points - size)), 1 - ROUNDING)
+        return -points * math.log1p(-explained) / (2 * size)
+
+    def curve(self, points: pd.DataFrame) -> Chart:
+        means = np.linspace(-2, 2, 161)
+        scores = pictures.scores(self, self._params(1e6), 1, means)
+        return pictures.line(means, scores, "a small region's mean, in standard deviations", ("overall", 0))
+
+    def _excess(self, region: Region) -> float:
+        return region.sums[1] / region.sums[0]
+
+    @property
+    def _subject(self) -> str:
+        return self.column
+
+    def summary(self, region: Region) -> dict[str, Any]:
+        return {"mean_z": self._excess(region), **super().summary(region)}
+
+    def sentence(self, region: Region) -> str:
+        variable, shift = region.tally.context, self._excess(region)
+        return (
+            f"Among these {len(region.rows):,} samples, the mean of {self.column}{variable.scale} is "
+            f"{abs(shift):.2f} standard deviations {'above' if shift > 0 else 'below'} the overall one. "
+            f"The median is {variable.median(region.rows)}, against {variable.median(region.used)} overall."
+        )
+
+    def table(self, region: Region) -> pd.DataFrame:
+        return region.tally.context.table(region)
+
+    def chart(self, region: Region) -> Chart:
+        return region.tally.context.histograms(region)
+
+    def profile(self, region: Region) -> pd.Series:
+        return pd.Series({self.column: self._excess(region)}, name="mean z-score")
+
+
+def relative_risk(inside: float, outside: float) -> float:
+    """The rate inside over that outside: infinite if only the region has cases."""
+    return inside / outside if outside else np.inf
