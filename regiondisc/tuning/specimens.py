@@ -1,0 +1,52 @@
+"""Varied regions for a user to judge."""
+
+import itertools
+
+import geopandas as gpd
+import numpy as np
+
+from ..errors import collect_notices
+from ..measures import Measure
+from ..parallel import Callback, Progress
+from ..settings import Settings
+from ..study import Study
+from .dials import as_settings, turned
+from .sweep import default_parameters, default_values
+
+MOST_SPECIMENS = 40
+_FROM_EACH = 8
+_ALIKE = 0.7  # Jaccard index
+
+
+def specimens(
+    points: gpd.GeoDataFrame, settings: Settings | Measure, progress: Callback | None = None
+) -> gpd.GeoDataFrame:
+    """Small and large, strong and mild regions, found along the sliders. They may overlap, but none repeats.
+
+    A row each: ``pattern``, ``n_points``, ``sentence``, its ``rows`` in `points`, and its convex hull.
+    """
+    settings, study = as_settings(settings).replace(permutations=0), Study(points)
+    first, second = default_parameters(settings)
+    grid = list(itertools.product(default_values(settings, first, 6), default_values(settings, second, 3)))
+    whole, found = Progress(progress, "Looking for examples"), []
+    for done, (x, y) in enumerate(grid):
+        part = whole.part(done / len(grid), (done + 1) / len(grid))
+        with collect_notices():
+            result = study.run(
+                turned(settings, {first: x, second: y}), lambda share, _, part=part: part(share)
+            )
+        for rank, region in enumerate(result.regions.head(_FROM_EACH).itertuples()):
+            rows = np.flatnonzero(result.labels == region.Index)
+            if all(_jaccard(rows, each[-2]) < _ALIKE for each in found):
+                found.append(
+                    (rank, region.pattern, len(rows), result.sentence(region.Index), rows, region.geometry)
+                )
+    best = [each[1:] for each in sorted(found, key=lambda each: each[0])[:MOST_SPECIMENS]]
+    return gpd.GeoDataFrame(
+        best, columns=["pattern", "n_points", "sentence", "rows", "geometry"], crs=points.crs
+    )
+
+
+def _jaccard(first: np.ndarray, second: np.ndarray) -> float:
+    shared = len(np.intersect1d(first, second, assume_unique=True))
+    return shared / (len(first) + len(second) - shared)

@@ -1,0 +1,60 @@
+"""p-values that allow for many searches at once: each shuffle repeats them all, and keeps only its best."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..significance import Chance
+
+_SPREAD_ERROR = 1.8  # of the log of a spread from one shuffle; it falls with the root of their number
+
+
+@dataclass(frozen=True, eq=False)
+class WholeSearch:
+    """Rewards are put on one scale twice: within each search, then between families of searches.
+
+    The second step gives each family the same share of the false alarms, however many searches it has and
+    however heavy their tails. Every step treats the data as one more shuffle, which keeps the test exact.
+    """
+
+    searches: list[Chance]
+    families: np.ndarray
+    overall: Chance
+
+    @classmethod
+    def of(cls, maxima: Sequence[np.ndarray], families: Sequence[str]) -> "WholeSearch":
+        """Each search's `maxima` are those of the data, followed by those of the same shuffles."""
+        searches = [Chance.of(each[0], each[1:]) for each in maxima]
+        alike = defaultdict(list)
+        for place, (each, family) in enumerate(zip(maxima, families, strict=True)):
+            alike[family, each.shape].append(place)
+        for places in alike.values():
+            spreads = _shrunk(np.array([searches[place].spread for place in places]), len(maxima[0]))
+            for place, spread in zip(places, spreads, strict=True):
+                searches[place] = dataclasses.replace(searches[place], spread=spread)
+        names, codes = np.unique(families, return_inverse=True)
+        best = np.full((len(maxima[0]), len(names), 1), -np.inf)
+        for each, chance, code in zip(maxima, searches, codes, strict=True):
+            strengths = chance.strength(each.reshape(len(each), -1), slice(None))
+            best[:, code, 0] = np.maximum(best[:, code, 0], strengths.max(axis=1))
+        return cls(searches, codes, Chance.of(best[0], best[1:]))
+
+    def p_value(self, search: int, reward: float, stratum: int) -> float:
+        """The share of shuffles in which any of the searches found a region at least as strong."""
+        strength = self.searches[search].strength(np.array([reward]), stratum)
+        return float(self.overall.p_values(self.overall.strength(strength, self.families[search]))[0])
+
+
+def _shrunk(spreads: np.ndarray, draws: int) -> np.ndarray:
+    """Pull the spreads of like searches together, as far as sampling error explains their differences.
+
+    Among thousands of strata some spreads come out far too small, and those would set the bar for all.
+    """
+    if len(spreads) < 4:
+        return spreads
+    logs = np.log(spreads)
+    centre, error = logs.mean(axis=0), _SPREAD_ERROR**2 / draws
+    return np.exp(centre + (logs - centre) * (1 - error / np.maximum(logs.var(axis=0, ddof=1), error)))
