@@ -63,12 +63,13 @@ def type_columns(table: pd.DataFrame, decimal: str, reading: Reading) -> Typed:
 
 def table_decimal(table: pd.DataFrame, reading: Reading) -> str:
     """The decimal mark of most cells that show one."""
-    if not (texts := [column for _, column in table.items() if is_text(column)]):
-        return "."
-    points, commas, _ = decimal_votes(cell for column in texts for cell in spread(column, 30).tolist())
+    texts = [column for _, column in table.items() if is_text(column)]
+    points, commas, _ = decimal_votes(cell for column in texts for cell in spread(column, 30))
     separator = reading.options.separator or reading.report.guessed.get("separator")
-    mark = reading.settle("decimal", "," if commas > points or (not points and separator == ";") else ".")
-    if mark == "," and commas:
+    likely = "," if commas > points or (not points and separator == ";") else "."
+    seen = reading.report.guessed.get("decimal")
+    mark = reading.settle("decimal", seen or likely)
+    if mark == "," and (commas or seen):
         reading.found("Numbers have decimal commas.")
     return mark
 
@@ -92,16 +93,21 @@ def trimmed(column: pd.Series) -> pd.Series:
     if not pc.all(pc.string_is_ascii(text)).as_py():
         text = pc.utf8_normalize(text, "NFC")
     column = pd.Series(pd.array(text, dtype="str"), column.index)
-    return column.mask(column == "")
+    return _without(column, [""])
+
+
+def _without(column: pd.Series, blanks: list[str]) -> pd.Series:
+    blank = column.isin(blanks)
+    return column.mask(blank) if blank.any() else column
 
 
 def _from_text(
     name: str, column: pd.Series, decimal: str, reading: Reading
 ) -> tuple[pd.Series, np.ndarray | None]:
-    sample = spread(column).tolist()
+    sample = spread(column)
     if any(cell[:1].isspace() or not cell for cell in sample):
         column = trimmed(column)
-        sample = spread(column).tolist()
+        sample = spread(column)
     kinds = [parse_cell(cell)[0] for cell in sample[:: len(sample) // 50 + 1]]
     if kinds.count(Cell.WORD) <= 0.75 * len(kinds) and not name.endswith(QUALIFIER_SUFFIX):
         parsed = parse_column(column, _column_decimal(name, sample, decimal, reading))
@@ -138,8 +144,8 @@ def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) 
             and not (parsed.kinds == Cell.BELOW).any()
             and not column.str.contains("[a-z]{4}").any()
         )
-    values = parsed.values[known]
-    whole = bool((values == np.rint(values)).all())
+    values = parsed.values if count == len(known) else parsed.values[known]
+    whole = _all_whole(values)
     if whole and _are_labels(column, values):
         return False
     if not strays:
@@ -167,11 +173,13 @@ def _are_labels(column: pd.Series, values: np.ndarray) -> bool:
     return bool(padded or (np.abs(values).max() >= _LONG_ID and column.str.fullmatch(r"\d{15,}\s*").any()))
 
 
+def _all_whole(values: np.ndarray) -> bool:
+    return all((part == np.rint(part)).all() for part in (values[:100], values))
+
+
 def _plainest(values: np.ndarray, index: pd.Index, censored: bool) -> pd.Series:
     """Whole numbers as integers, whatever the format made of them."""
-    whole = (
-        not censored and (values[:100] == np.rint(values[:100])).all() and (values == np.rint(values)).all()
-    )
+    whole = not censored and _all_whole(values)
     return pd.Series(
         values.astype(np.int64) if whole and (np.abs(values) < 2**53).all() else values, index, copy=False
     )
@@ -183,7 +191,7 @@ def _booleans_or_text(column: pd.Series, sample: list[str]) -> pd.Series:
         "no",
         "No",
     }  # NA is Namibia.
-    column = column.mask(column.isin(_BLANK_TEXT + ["NA"] * (not two_letter_codes)))
+    column = _without(column, _BLANK_TEXT + ["NA"] * (not two_letter_codes))
     if len({cell.lower() for cell in sample}) > 6:
         return column
     codes, distinct = column.factorize()

@@ -8,9 +8,9 @@ import pandas as pd
 from ..columns import column
 from ..errors import InputError, listing
 from .cells import missing_codes
-from .degrees import angles, plain_values, unpack
+from .degrees import angles, fit_degrees, known_sample, plain_values, unpack
 from .names import axis_name, coordinate_pairs, words
-from .numerals import is_text, spread
+from .numerals import is_text, mostly, spread
 from .options import PLANE
 from .reading import Places, Reading
 from .shape_cells import places_in_one_column
@@ -91,14 +91,14 @@ def _two_columns(table: pd.DataFrame, pair: tuple[str, str], decimal: str) -> tu
     named = all((axis := axis_name(name)) and axis.axis in ("lon", "lat") for name in pair)
     if named or any(_has_degree_marks(table[name]) for name in pair):
         xy = _without_codes([angles(table[name]) for name in pair])
-        known = xy[np.isfinite(xy).all(axis=1)]
-        if not len(known) or np.median(np.abs(known).max(axis=1)) <= 360:
+        known = known_sample(xy)
+        if fit_degrees(xy):
             notes = [
                 note for i, name in enumerate(pair) for note in _add_parts(table, name, xy[:, i], "WS"[i])
             ]
             if len(known) or not np.isfinite(plain_values(table[pair[0]].head(20), decimal)).any():
                 return Places(xy, columns=[*pair], degrees=True), notes
-        elif (np.abs(unpack(known)) <= (180, 90)).all(axis=1).mean() > (
+        elif (unpack(known) <= (180, 90)).all(axis=1).mean() > (
             0.5 if "dms" in pair[0].lower() else 0.98
         ) and (len(known) >= 10 or "dms" in pair[0].lower()):
             note = f"{pair[0]!r} and {pair[1]!r} were read as degrees, minutes and seconds run together (DDMMSS)."
@@ -111,11 +111,7 @@ def _without_codes(axes: list[np.ndarray]) -> np.ndarray:
 
 
 def _has_degree_marks(cells: pd.Series) -> bool:
-    return (
-        is_text(cells)
-        and spread(cells, 20).str.contains(r"[°º]|^\d{1,3}[ :]\d\d?[ :]\d|^\d{1,3}\.\d+ ?[NSEW]$").mean()
-        > 0.5
-    )
+    return is_text(cells) and mostly(cells, r"[°º]|^\d{1,3}[ :]\d\d?[ :]\d|^\d{1,3}\.\d+ ?[NSEW]$")
 
 
 def _add_parts(table: pd.DataFrame, name: str, values: np.ndarray, negative: str) -> list[str]:
@@ -140,7 +136,8 @@ def _add_parts(table: pd.DataFrame, name: str, values: np.ndarray, negative: str
         notes.append(
             f"By its name, {name!r} counts degrees {'west' if negative == 'W' else 'south'} as positive."
         )
-    values[:] = sign * np.abs(values)
+    if notes:
+        values[:] = sign * np.abs(values)
     return notes
 
 

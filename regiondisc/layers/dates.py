@@ -9,7 +9,7 @@ from .names import words
 from .numerals import Cell, arrow_text, parse_cell
 from .reading import Reading
 
-_TIME = r"(?:[ T]+(?P<time>\d{1,2}:\d\d(:\d\d(\.\d+)?)?)(?P<noon> ?[AP]M)?)?"
+_TIME = r"([ T]+\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?)?"
 _ISO = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?([ T]\d\d?:\d\d.*)?")
 _NUMERIC = re.compile(rf"\d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?P<year>\d{{4}}|\d\d){_TIME}")
 _NAMED = re.compile(rf"(\d\d?[- ][A-Za-z]{{3,9}}[- ]|[A-Za-z]{{3,9}} \d\d?, )(?P<year>\d{{4}}|\d\d){_TIME}")
@@ -79,13 +79,17 @@ def _to_dates(cells: pd.Series, layout: str) -> pd.Series | None:
 
 def _day_and_month(name: str, cells: pd.Series, first: re.Match[str], reading: Reading) -> pd.Series | None:
     """Dates such as 31/01/2024, in the one order of day and month that fits them all."""
-    clock = ("%I" if first["noon"] else "%H") + ":%M" + ":%S" * (str(first["time"]).count(":") == 2)
-    time = f" {clock}{'.%f' * ('.' in first['time'])}{' %p' * bool(first['noon'])}" if first["time"] else ""
+    days = cells.str.replace(r"[ T].*", "", regex=True)
+    clock = "2000-01-01 " + cells.str.extract(r"[ T]+(\d.*)")[0].fillna("0:00")
+    codes, distinct = clock.factorize()
+    if (times := _to_dates(pd.Series(distinct), "mixed")) is None:
+        return None
+    since_midnight = (times - pd.Timestamp("2000-01-01")).to_numpy()[codes]
     year = "%Y" if len(first["year"]) == 4 else "%y"
     fits = {
-        day_first: dates
+        day_first: dates + since_midnight
         for day_first, order in ((True, ("%d", "%m")), (False, ("%m", "%d")))
-        if (dates := _to_dates(cells, first["mark"].join([*order, year]) + time)) is not None
+        if (dates := _to_dates(days, first["mark"].join([*order, year]))) is not None
     }
     if len(fits) == 2 and not fits[True].equals(fits[False]):
         if reading.settle("day_first", None) is None:

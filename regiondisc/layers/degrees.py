@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from .numerals import Cell, is_text, parse_cell, parse_column, simplified, spread
+from .numerals import Cell, is_text, mostly, parse_cell, parse_column, simplified
 
 _PART = r"\d+(?:[.,]\d*)?"
 _MARK = r"(?:[\s°oº˚*:'`´′\"“”‘_-]|deg|min|sec|[dm\u0301\u030a])"
@@ -41,7 +41,7 @@ def angles(column: pd.Series) -> np.ndarray:
     if not is_text(column):
         return plain_values(column, ".")
     column = column.str.strip()
-    commas = spread(column).str.contains(",", regex=False).mean() > 0.5
+    commas = mostly(column, ",")
     odd = column.str.contains(r"[^-+0-9,]" if commas else r"[^-+0-9.]").to_numpy()
     values = parse_column(column.mask(odd), "," if commas else ".").values
     odd = odd | (np.isnan(values) & column.notna().to_numpy())
@@ -70,3 +70,14 @@ def unpack(values: np.ndarray) -> np.ndarray:
     return np.where(
         (minutes < 60) & (seconds <= 60), np.sign(values) * (degrees + minutes / 60 + seconds / 3600), np.nan
     )
+
+
+def known_sample(xy: np.ndarray) -> np.ndarray:
+    """Up to some thousands of the points that have both coordinates, without their signs."""
+    known = np.flatnonzero(np.isfinite(xy[:, 0] + xy[:, 1]))
+    return np.abs(xy[known[:: len(known) // 10_000 + 1]])
+
+
+def fit_degrees(xy: np.ndarray) -> bool:
+    """Whether most points are small enough to be in degrees."""
+    return not len(known := known_sample(xy)) or bool(np.median(known.max(axis=1)) <= 360)

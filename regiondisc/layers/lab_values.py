@@ -24,6 +24,7 @@ _SIGNED = re.compile(
     r"elev\w*|alt\w*|depth|height|z|temp\w*|eh|orp|redox|mag\w*tude|year|δ\w*|delta|anomaly|loi"
 )
 _MARKS = ["<", ">"]
+_MARK_CODES = np.array([{Cell.BELOW: 0, Cell.ABOVE: 1}.get(kind, -1) for kind in Cell], np.int8)
 
 
 def with_qualifiers(typed: Typed, coordinates: list[str], reading: Reading) -> pd.DataFrame:
@@ -44,9 +45,7 @@ def with_qualifiers(typed: Typed, coordinates: list[str], reading: Reading) -> p
             _with_limits(name, columns, kinds[name], numeric, reading) if name in kinds else column
         )
         if name in kinds:
-            codes = np.select([kinds[name] == Cell.BELOW, kinds[name] == Cell.ABOVE], [0, 1], -1).astype(
-                np.int8
-            )
+            codes = _MARK_CODES.take(kinds[name])
             codes[ordered[name].isna().to_numpy()] = -1
             ordered[qualifier_name(name)] = pd.Series(pd.Categorical.from_codes(codes, _MARKS), column.index)
     if kinds:
@@ -86,7 +85,7 @@ def _marks(name: str, column: pd.Series) -> np.ndarray | None:
         re.fullmatch(r"cen|censored|nondetect|nd|bdl", part) for part in parts
     ):
         return np.where(column.fillna(False).to_numpy(bool), Cell.BELOW, Cell.NUMBER)
-    if not is_text(column) or spread(column).nunique() > 20:
+    if not is_text(column) or len({*spread(column)}) > 20:
         return None
     named = any(map(_FLAG_WORD.fullmatch, {*parts} - {"code", "cd"}))
     codes, distinct = column.factorize()

@@ -1,5 +1,6 @@
 """From places to geometry: settle the coordinate system, mend the axes, and set aside rows that are nowhere."""
 
+import gc
 import re
 
 import numpy as np
@@ -9,6 +10,7 @@ from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError
 
 from ..errors import InputError, listing
+from .degrees import fit_degrees, known_sample
 from .names import words
 from .options import PLANE
 from .reading import Places, Reading
@@ -16,6 +18,7 @@ from .report import counted
 
 WGS84 = "EPSG:4326"
 _POINT, _MULTIPOINT = 0, 4
+_SMALL_PLOT = 1000  # A local grid this near its origin can well start there.
 _NOWHERE = 1e30  # Shapefiles write an empty point as the lowest float.
 
 
@@ -43,9 +46,10 @@ def locate(
         usable &= ~faulty
     if not usable.any():
         raise _nothing_usable(places, reading)
+    xy = xy if usable.all() else xy[usable]
     if places.shapes is None and len(places.columns) == 2:
-        table = table.assign(**dict(zip(places.columns, xy[usable].T, strict=True)))
-    xy = _oriented(xy[usable], swap, west)
+        table = table.assign(**dict(zip(places.columns, xy.T.copy(), strict=True)))
+    xy = _oriented(xy, swap, west)
     if degrees and (np.abs(xy[:, 0]) > 180).any():
         reading.found("Longitudes past 180° were brought into the range -180° to 180°.")
         xy[:, 0] -= 360 * np.sign(xy[:, 0]) * (np.abs(xy[:, 0]) > 180)
@@ -61,9 +65,20 @@ def locate(
         reading.assume(
             "No coordinate system is named, so the coordinates are taken as a plain plane. "
             "Choose one (crs) to see them on a map"
-            + (", such as EPSG:4326 if they are degrees." if _fit_degrees(xy) else ".")
+            + (", such as EPSG:4326 if they are degrees." if fit_degrees(xy) else ".")
         )
-    return table, shapely.points(xy), crs
+    return table, _points(xy), crs
+
+
+def _points(xy: np.ndarray) -> np.ndarray:
+    """Left on, the garbage collector would take three quarters of the time, visiting each new point."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return shapely.points(xy)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _flattened(table: pd.DataFrame, shapes: np.ndarray, reading: Reading) -> tuple[pd.DataFrame, np.ndarray]:
@@ -112,7 +127,7 @@ def _settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Re
             reading.assume(
                 f"The source says {declared.name}, but its numbers were read in the system you named."
             )
-    elif declared is not None and declared.is_geographic and not _fit_degrees(xy):
+    elif declared is not None and declared.is_geographic and not fit_degrees(xy):
         crs = None
         reading.assume(f"The source says {declared.name}, but its coordinates are too large to be degrees.")
     elif declared is None and places.degrees:
@@ -151,17 +166,8 @@ def _crs_column(table: pd.DataFrame, places: Places) -> str | None:
     return None
 
 
-def _known(xy: np.ndarray) -> np.ndarray:
-    some = xy[:: len(xy) // 10_000 + 1]
-    return np.abs(some[np.isfinite(some).all(axis=1)])
-
-
-def _fit_degrees(xy: np.ndarray) -> bool:
-    return not len(known := _known(xy)) or bool(np.median(known.max(axis=1)) <= 360)
-
-
 def _look_swapped(xy: np.ndarray) -> bool:
-    known = _known(xy)
+    known = known_sample(xy)
     known = known[(known <= 360).all(axis=1)]
     return bool(
         (known[:, 1] > 90).sum() > max(0.05 * len(known), 20 * (known[:, 0] > 90).sum(), len(known) > 2)
@@ -169,7 +175,8 @@ def _look_swapped(xy: np.ndarray) -> bool:
 
 
 def _oriented(xy: np.ndarray, swap: bool, west: bool) -> np.ndarray:
-    return (xy[:, ::-1] if swap else xy) * (-1 if west else 1, 1)
+    xy = xy[:, ::-1] if swap else xy
+    return xy * (-1, 1) if west else xy
 
 
 def _faults(xy: np.ndarray, degrees: bool, reading: Reading) -> dict[str, np.ndarray]:
@@ -193,7 +200,8 @@ def _origin_belongs(others: np.ndarray, degrees: bool) -> bool:
     nearest = np.hypot(*others.T).min()
     extent = np.hypot(*np.subtract(*np.percentile(others, [99, 1], axis=0)))
     on_grid = ((others == 0).sum(axis=0) >= 2).all() and len(np.unique(others[:, 0])) <= len(others) / 2
-    return bool(on_grid or nearest <= min(3 * extent / np.sqrt(len(others)), 1 if degrees else np.inf))
+    reach = max(3 * extent / np.sqrt(len(others)), 0 if degrees else _SMALL_PLOT)
+    return bool(on_grid or nearest <= (min(reach, 1) if degrees else reach))
 
 
 def _from_utm_zones(

@@ -64,6 +64,8 @@ def parse_cell(text: str, decimal: str = ".") -> tuple[Cell, float]:
     >>> parse_cell("<0,8"), parse_cell("1,234")[1], parse_cell("1,234", ",")[1]
     ((<Cell.BELOW: 1>, 0.8), 1234.0, 1.234)
     """
+    if decimal == "." and _PLAIN.fullmatch(text):
+        return Cell.NUMBER, float(text)
     text = simplified(text)
     if match := _LAB_VALUE.fullmatch(text):
         for mark in (decimal, "," if decimal == "." else "."):
@@ -108,19 +110,20 @@ class Parsed:
 
 def arrow_text(column: pd.Series) -> pa.ChunkedArray:
     """A text column's Arrow data, without a copy."""
-    return pa.chunked_array(pa.array(column, pa.large_string()))
+    return column.array.__arrow_array__()
 
 
 def parse_column(column: pd.Series, decimal: str = ".") -> Parsed:
     """`parse_cell` for a whole column. Plain numbers go through Arrow; other cells are read once each."""
     text = arrow_text(column)
     plain, values = _plain_numbers(text, decimal)
-    kinds = np.where(plain, Cell.NUMBER, Cell.MISSING).astype(np.int8)
+    kinds = (~plain).view(np.int8) * np.int8(Cell.MISSING)
     odd = ~plain & text.is_valid().to_numpy()
     if odd.any():
         distinct = text.filter(odd).combine_chunks().dictionary_encode()
         read = np.array([parse_cell(cell, decimal) for cell in distinct.dictionary.to_pylist()])
-        kinds[odd], values[odd] = read[distinct.indices.to_numpy()].T
+        rows, codes = np.flatnonzero(odd), distinct.indices.to_numpy()
+        kinds[rows], values[rows] = read[:, 0].take(codes), read[:, 1].take(codes)
     return Parsed(kinds, values)
 
 
@@ -153,7 +156,18 @@ def is_text(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.StringDtype)
 
 
-def spread(column: pd.Series, most: int = 200) -> pd.Series:
-    """Up to `most` of the column's filled cells, taken evenly from top to bottom."""
-    filled = np.flatnonzero(column.notna().to_numpy())
-    return column.iloc[filled[:: -(-len(filled) // most) or 1]]
+def spread(column: pd.Series, most: int = 200) -> list[str]:
+    """About `most` of a text column's filled cells, taken evenly from top to bottom."""
+    text = arrow_text(column)
+    step = max(1, -(-(len(text) - text.null_count) // most))
+    cells = []
+    for chunk in text.chunks:
+        filled = np.flatnonzero(chunk.is_valid()) if chunk.null_count else range(len(chunk))
+        cells += chunk.take(pa.array(filled[::step], pa.int64())).to_pylist()
+    return cells
+
+
+def mostly(column: pd.Series, pattern: str | re.Pattern[str]) -> bool:
+    """Whether the pattern occurs in most of a text column's filled cells, judging by a few."""
+    cells = spread(column, 30)
+    return sum(re.search(pattern, cell) is not None for cell in cells) > len(cells) / 2

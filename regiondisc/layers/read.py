@@ -16,7 +16,7 @@ from .names import distinct_names
 from .options import ReadOptions
 from .reading import Places, Raw, Reading, Shape
 from .report import Loaded, LoadReport, ReadError, counted
-from .sources import Database, Source, Upload, as_source, source_files
+from .sources import Database, Source, Upload, as_source, source_files, source_locations
 
 __all__ = [
     "Database",
@@ -42,11 +42,13 @@ def load(source: Source, options: ReadOptions | None = None, shape: Shape = "poi
     """
     reading = Reading(options or ReadOptions(), shape)
     try:
-        data = _interpret(_open(as_source(source), reading), reading)
+        source = as_source(source)
+        data = _interpret(_open(source, reading), reading)
     except InputError as error:
         raise ReadError(str(error), reading.report) from error.__cause__
     except OSError as error:
         raise ReadError(f"The file cannot be opened ({error}). Close it in other programs.") from error
+    data.attrs["sources"] = source_locations(source)
     return Loaded(data, reading.report, reading.rows_set_aside())
 
 

@@ -8,14 +8,14 @@ import shapely
 
 from ..errors import InputError, listing
 from .degrees import parse_angle
-from .numerals import is_text, spread
+from .numerals import is_text, mostly
 from .reading import Places, Reading
 
 _WKT = re.compile(
-    r"(SRID=\d+;)?\s*(MULTI)?(POINT|LINESTRING|POLYGON|GEOMETRYCOLLECTION)\s*(Z|M|ZM)?\s*(\(|EMPTY)",
+    r"^(SRID=\d+;)?\s*(MULTI)?(POINT|LINESTRING|POLYGON|GEOMETRYCOLLECTION)\s*(Z|M|ZM)?\s*(\(|EMPTY)",
     re.IGNORECASE,
 )
-_HEX_WKB = re.compile(r"(0[01]|4750)[0-9a-fA-F]{40,}$")
+_HEX_WKB = re.compile(r"^(0[01]|4750)[0-9a-fA-F]{40,}$")
 _BOTH = r"^[(\[]?\s*([^,;]+?[NSns]|[-+]?\d+\.\d+°?)\s*[,; ]\s*([^,;]+?[EWew]|[-+]?\d+\.\d+°?)\s*[)\]]?$"
 _BOTH_NAMES = re.compile(r"coord|location|position|gps|lat.*(lon|lng)|lon.*lat|geo_?point", re.IGNORECASE)
 
@@ -23,15 +23,15 @@ _BOTH_NAMES = re.compile(r"coord|location|position|gps|lat.*(lon|lng)|lon.*lat|g
 def places_in_one_column(table: pd.DataFrame, names: list[str], reading: Reading) -> Places | None:
     """Places from the first column that holds WKT, WKB, or a latitude and a longitude in each cell."""
     for name in names:
-        sample = spread(table[name], 20).tolist() if is_text(table[name]) else []
-        if sum(bool(_WKT.match(cell) or _HEX_WKB.match(cell)) for cell in sample) > len(sample) / 2:
-            if (places := _shapes(table[name], any(map(_WKT.match, sample)))) is None:
+        cells = table[name]
+        if not is_text(cells):
+            continue
+        if (as_text := mostly(cells, _WKT)) or mostly(cells, _HEX_WKB):
+            if (places := _shapes(cells, as_text)) is None:
                 continue
             reading.found(f"Shapes are in {name!r}.")
-        elif (reading.options.x or _BOTH_NAMES.search(name)) and sum(
-            bool(re.match(_BOTH, cell)) for cell in sample
-        ) > len(sample) / 2:
-            halves = table[name].str.extract(_BOTH).map(parse_angle, na_action="ignore").to_numpy(float)
+        elif (reading.options.x or _BOTH_NAMES.search(name)) and mostly(cells, _BOTH):
+            halves = cells.str.extract(_BOTH).map(parse_angle, na_action="ignore").to_numpy(float)
             lon_first = bool(re.search("lon.*lat", name, re.IGNORECASE))
             places = Places(halves if lon_first else halves[:, ::-1].copy(), degrees=True)
             reading.assume(

@@ -90,6 +90,17 @@ def source_paths(path: str | os.PathLike[str]) -> list[Path]:
     ]
 
 
+def source_locations(source: Source) -> list[str]:
+    """The real paths of a source's files on disk, which exports must not overwrite."""
+    if isinstance(source, Database) and source.url().get_backend_name() == "sqlite":
+        source = source.url().database or ""
+    return (
+        [os.path.realpath(path) for path in source_paths(source)]
+        if isinstance(source, str | os.PathLike)
+        else []
+    )
+
+
 def source_files(source: Source) -> list[File]:
     """The files of a path or of uploads, each within the size limit."""
     if isinstance(source, str | os.PathLike):

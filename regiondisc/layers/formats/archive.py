@@ -26,7 +26,9 @@ def open_zip(name: str, content: bytes) -> zipfile.ZipFile:
 def zip_members(archive: zipfile.ZipFile) -> list[File]:
     """An archive's files, without the hidden ones that operating systems add."""
     files = [
-        File(each.filename, partial(_read, archive, each)) for each in archive.infolist() if not each.is_dir()
+        File(each.filename, partial(_read, archive, each))
+        for each in archive.infolist()
+        if each.filename[-1:] not in "/\\"
     ]
     return [
         file

@@ -65,7 +65,14 @@ def guess_header_row(rows: Rows) -> int:
     near = [i for i, row in enumerate(rows) if _filled(row) > 1 and (data is None or i <= data + 3)]
     with_axes = [i for i in near if _filled(rows[i]) >= width / 3 and _names_coordinates(rows[i])]
     if with_axes:
-        return max(with_axes, key=lambda i: _filled(rows[i])) + 1
+        cells = len(rows[data or 0])
+
+        def likeness(i: int) -> tuple[float, bool]:
+            return min(_filled(rows[i]), width) - sum(map(_is_number, rows[i][:10])) / 2, len(
+                rows[i]
+            ) == cells
+
+        return max(with_axes, key=likeness) + 1
     if data is None:
         return wide[0] + 1 if wide else 0
     above = [i for i in wide if i < data]

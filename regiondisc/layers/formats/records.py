@@ -58,7 +58,7 @@ def _column(values: Sequence[Any]) -> pd.Series:
     if types <= {int, float} and types:
         floats = np.array(values, float)
         if np.nanmax(np.abs(floats)) < _EXACT_FLOATS:
-            return pd.Series(floats)
+            return pd.Series(floats if float in types or np.isnan(floats).any() else floats.astype(np.int64))
     if types <= {datetime.date, datetime.datetime} and types:
         return (
             pd.to_datetime(pd.Series(values, dtype=object), utc=True, errors="coerce")

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from functools import reduce
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -11,7 +10,8 @@ from ...errors import InputError, listing
 from ..limits import MAX_SHEET_CELLS, check_rows, check_sheet
 from ..names import coordinate_pairs
 from ..reading import Raw, Reading
-from .archive import open_zip
+from ..sources import File
+from .archive import open_zip, zip_members
 from .header import Rows, find_header, guess_header_row, tidy_ends
 from .records import cell_text, from_columns
 
@@ -21,7 +21,7 @@ _TOP_ROWS = 200
 def read_spreadsheet(name: str, content: bytes, reading: Reading) -> Raw:
     """Read the chosen sheet, or else the first that has coordinates."""
     if content.startswith(b"PK"):
-        _check_extent(name, open_zip(name, content))
+        _check_extent(name, zip_members(open_zip(name, content)))
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             sheet, cells = _choose_sheet(book, reading)
@@ -72,19 +72,17 @@ def _top_rows(cells: list[list]) -> Rows:
     return [[cell_text(cell) for cell in row] for row in cells[:_TOP_ROWS]]
 
 
-def _check_extent(name: str, archive: zipfile.ZipFile) -> None:
+def _check_extent(name: str, parts: list[File]) -> None:
     """A sheet is read as a full rectangle, so one stray cell in a far corner would exhaust the memory."""
-    for part in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
-            with archive.open(part) as stream:
-                declared = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', stream.read(4096))
+    for part in parts:
+        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.name):
+            xml = part.read()
+            declared = re.findall(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', xml[:4096])
             rows, columns = _extent(declared)
             if (
                 not 0 < rows * columns <= MAX_SHEET_CELLS
             ):  # The declared range includes cells that are only styled.
-                check_sheet(
-                    name, *_extent(re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(part)))
-                )
+                check_sheet(name, *_extent(re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', xml)))
 
 
 def _extent(cells: list[tuple[bytes, bytes]]) -> tuple[int, int]:

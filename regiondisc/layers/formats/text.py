@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Callable, Collection
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -11,18 +13,19 @@ import pyarrow.csv
 from ...errors import InputError
 from ..limits import MAX_ROWS, check_rows
 from ..names import distinct_names
+from ..numerals import is_text
 from ..options import SEPARATORS
 from ..reading import Raw, Reading
 from ..report import counted
 from .header import Rows, find_header, tidy_ends
-from .lines import COMMENT, guess_separator, split_line, top_lines, top_rows, usual_width
+from .lines import COMMENT, guess_separator, refitted, split_line, top_lines, top_rows, usual_width
 
-_BLOCK_BYTES = 2**24
+_LONGEST_ROW = 2**25
 _UNCLOSED = "A quotation mark opens a cell and is never closed{}. Remove it, or save the file again as CSV."
 
 
 def read_text(content: bytes, reading: Reading) -> Raw:
-    """Read a table of UTF-8 text, with every cell as text."""
+    """Read a table of UTF-8 text, whose cells stay text unless a whole column is plainly numbers."""
     lines = top_lines(content)
     if "".join(lines).count("\0") > len("".join(lines)) / 2 or re.search("[\x01-\x08]", "".join(lines[:5])):
         raise InputError("The file is not a table of text. Save it as CSV, Excel or GeoPackage.")
@@ -36,12 +39,19 @@ def read_text(content: bytes, reading: Reading) -> Raw:
     data = [row for row in rows[header.body :] if any(row)]
     if not data:
         raise InputError("The file has column names but no rows of data. Export it again with its rows.")
-    if (count := body.count(b"\n")) > MAX_ROWS:
+    if len(body) > MAX_ROWS and (count := _line_count(body)) > MAX_ROWS:
         check_rows(count - body.count(b"\n\n") - len(lines))
-    table = _aligned_columns(body, header.names, data) if separator == " " else None
+    table = None
+    if separator == " " and header.names and any(len(row) != len(header.names) for row in data):
+        table = _aligned_columns(body, content[: len(content) - len(body)].decode().splitlines()[-1])
     if table is None:
-        table = _delimited(body, _fitted(header.names, data), separator, reading)
+        table = _delimited(body, _fitted(header.names, data), data, separator, reading)
     return tidy_ends(table, reading)
+
+
+def _line_count(text: bytes) -> int:
+    codes = np.frombuffer(text, np.uint8)
+    return sum(np.count_nonzero(codes[at : at + 2**18] == 10) for at in range(0, len(codes), 2**18))
 
 
 def _fitted(names: list[str], data: Rows) -> list[str]:
@@ -61,24 +71,49 @@ def _fitted(names: list[str], data: Rows) -> list[str]:
     )
 
 
-def _aligned_columns(body: bytes, names: list[str], data: Rows) -> pd.DataFrame | None:
+def _aligned_columns(body: bytes, header: str) -> pd.DataFrame | None:
     """Columns of fixed width, where blank cells or spaces within cells make counting cells unsafe."""
-    if all(len(row) == len(names) for row in data) or b"\t" in body:
+    if b"\t" in body or b'"' in body:
         return None
     table = pd.read_fwf(io.BytesIO(body), header=None, dtype="str", infer_nrows=10_000, na_filter=False)
-    if table.shape[1] != len(names):
+    if not (names := refitted(header.lstrip("#%/! "), " ", table.shape[1])):
         return None
     return table.set_axis(distinct_names(names), axis=1).where(lambda cells: cells != "")
 
 
-def _delimited(body: bytes, names: list[str], separator: str, reading: Reading) -> pd.DataFrame:
-    names = distinct_names(names)
-    table, ragged = _parse(_unpadded(body, separator), names, separator)
+def _delimited(body: bytes, names: list[str], data: Rows, separator: str, reading: Reading) -> pd.DataFrame:
+    body, names = _unpadded(body, separator), distinct_names(names)
+    ragged: dict[int, str] = {}
+
+    def keep(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
+
+    decimal, numeric = _plain_columns(names, data, reading.options.decimal)
+    table = _parse(body, names, separator, numeric, decimal)
+    if table is None:
+        table = _parse(body, names, separator, on_ragged=keep)
+    elif numeric:
+        reading.settle("decimal", decimal)
+    if table is None:
+        raise InputError(_UNCLOSED.format(""))
     _check_quotes(body, table, ragged, separator)
     if not ragged:
         return table
     table.index = np.delete(np.arange(len(table) + len(ragged)), list(ragged))
     return pd.concat([table, _mended(ragged, names, separator, reading)]).sort_index()
+
+
+def _plain_columns(names: list[str], data: Rows, decimal: str | None) -> tuple[str, list[str]]:
+    """The decimal mark, and the columns whose first cells are all bare decimal numbers with that mark."""
+    columns = ["\n".join(cells) + "\n" for cells in zip_longest(*data, fillvalue="")]
+    plain = {}
+    for mark in decimal or ".,":
+        bare = re.compile(rf"((-?\d+([{mark}]\d+)?([eE][-+]?\d+)?|NaN)?\n)*")
+        fraction = re.compile(rf"(?m)[{mark}](\d\d?|\d{{4,}})$")  # 1.234 could be a thousand and more.
+        pairs = zip(names, columns, strict=False)
+        plain[mark] = [name for name, cells in pairs if fraction.search(cells) and bare.fullmatch(cells)]
+    return max(plain.items(), key=lambda each: len(each[1]))
 
 
 def _unpadded(body: bytes, separator: str) -> bytes:
@@ -96,38 +131,46 @@ def _unpadded(body: bytes, separator: str) -> bytes:
     return body.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
 
 
-def _parse(body: bytes, names: list[str], separator: str) -> tuple[pd.DataFrame, dict[int, str]]:
-    """The rows that have one cell a name, and the text of the others by position."""
-    ragged: dict[int, str] = {}
-
-    def keep(row: pyarrow.csv.InvalidRow) -> str:
-        ragged[row.number - 1] = row.text
-        return "skip"
-
+def _parse(
+    body: bytes,
+    names: list[str],
+    separator: str,
+    numeric: Collection[str] = (),
+    decimal: str = ".",
+    on_ragged: Callable[[pyarrow.csv.InvalidRow], str] | None = None,
+) -> pd.DataFrame | None:
+    """The rows, as text but for the `numeric` columns, or None if some row does not fit."""
     try:
-        table = pyarrow.csv.read_csv(
+        return pyarrow.csv.read_csv(
             pa.BufferReader(body),
             # Arrow numbers the ragged rows only when it reads on one thread.
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=keep),
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=not on_ragged, block_size=_LONGEST_ROW if on_ragged else 2**21
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=b'"' in body, invalid_row_handler=on_ragged
+            ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.large_string()),
+                column_types={name: pa.float64() if name in numeric else pa.large_string() for name in names},
                 null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,
+                decimal_point=decimal,
             ),
-        )
-    except pa.ArrowInvalid as error:
-        raise InputError(_UNCLOSED.format("")) from error
-    return table.to_pandas(), ragged
+        ).to_pandas(split_blocks=True)
+    except pa.ArrowInvalid:
+        return None
 
 
 def _check_quotes(body: bytes, table: pd.DataFrame, ragged: dict[int, str], separator: str) -> None:
     """Refuse a file in which a stray quote has swallowed whole rows."""
-    if b'"' not in body or body.count(b"\n") <= len(table) + len(ragged):
+    if b'"' not in body or _line_count(body) <= len(table) + len(ragged):
         return
     whole_row = rf"\n([^\n]*{re.escape(separator)}){{{min(table.shape[1] - 1, 50)}}}[^\n]*\d|\n.*\d.*\n$"
-    for column in [pd.Series(list(ragged.values()), dtype="str"), *(table[name] for name in table)]:
+    for column in [
+        pd.Series(list(ragged.values()), dtype="str"),
+        *filter(is_text, (table[name] for name in table)),
+    ]:
         broken = column[column.str.contains("\n", regex=False)]
         for cell in broken[broken.str.count(whole_row) > 0].head(1):
             raise InputError(_UNCLOSED.format(f", at {cell.splitlines()[0][:60]!r}"))
