@@ -14,6 +14,7 @@ from .errors import InputError as InputError
 from .errors import Notice as Notice
 from .export.files import save as save
 from .export.files import to_bytes as to_bytes
+from .export.options import ExportOptions as ExportOptions
 from .layers.layer import Layer as Layer
 from .layers.read import Database as Database
 from .layers.read import ReadOptions as ReadOptions
@@ -67,10 +68,13 @@ from .measures.scan import NormalScan as NormalScan
 from .measures.variance import HighVariance as HighVariance
 from .measures.variance import LowVariance as LowVariance
 from .parameters import parameter as parameter
+from .recipe import Recipe as Recipe
 from .result import Result as Result
 from .samples import sample as sample
 from .settings import Settings as Settings
 from .study import Study as Study
+from .tuning.agreement import agreement as agreement
+from .tuning.compare import compare as compare
 from .tuning.explore import explore as explore
 from .tuning.specimens import specimens as specimens
 from .tuning.stability import stability as stability

@@ -86,7 +86,7 @@ class _Search(PartitionSearch):
             "max_representatives": self.most,
             "resamples": self.resamples,
             "start_size": self.size,
-            "representatives": climb.count,
+            "representatives": len(climb.chosen),
             "steps": climb.steps,
         }
         return contiguous(problem, pooled, climb.owners(), self.start.cluster), details

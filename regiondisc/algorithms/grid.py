@@ -66,7 +66,8 @@ class Grid:
             return plane / np.sqrt(radius**2 - (plane**2).sum(axis=1, keepdims=True) / 4)
 
         west = unproject.seam(space.frame, space.xy)
-        return unproject.unproject(shapely.transform(squares, conformal), space.frame, space.view, west)
+        shapes = unproject.unproject(shapely.transform(squares, conformal), space.frame, space.view, west)
+        return shapely.simplify(shapes, shapely.length(shapes) / 20_000)
 
 
 def cell_size(title: str, what: str) -> Any:

@@ -136,13 +136,18 @@ def touches(clusters: np.ndarray, links: np.ndarray, one: int, other: int) -> bo
 
 
 @inlined
-def gain_of(objective: Any, clusters: np.ndarray, sums: np.ndarray, one: int, other: int) -> float:
+def reward_of(score: Any, terms: Any, sums: np.ndarray) -> float:
+    """`reward`, with the rest of the objective in one tuple. numba warns if the score is put in it too."""
+    return reward(score, terms[0], terms[1], terms[2], sums)
+
+
+@inlined
+def gain_of(score: Any, terms: Any, clusters: np.ndarray, sums: np.ndarray, one: int, other: int) -> float:
     """The change in fitness if two clusters were merged."""
     for statistic in range(sums.shape[1]):
         sums[-1, statistic] = sums[one, statistic] + sums[other, statistic]
-    score, params, beta, most = objective
     before = clusters[one].reward + clusters[other].reward
-    gain = reward(score, params, beta, most, sums[-1]) - before
+    gain = reward_of(score, terms, sums[-1]) - before
     return gain if abs(gain) > ROUNDING * before else 0.0
 
 
@@ -163,7 +168,7 @@ def enter(clusters: np.ndarray, tournament: np.ndarray, each: int) -> None:
 
 
 @inlined
-def join(objective: Any, state: Any, proposer: int, step: int) -> tuple[int, int]:
+def join(score: Any, terms: Any, state: Any, proposer: int, step: int) -> tuple[int, int]:
     """Carry out a proposal. Gives the cluster that goes on, which is the larger, and the one it took in."""
     clusters, sums, links, tournament = state
     partner = clusters[proposer].partner
@@ -176,8 +181,7 @@ def join(objective: Any, state: Any, proposer: int, step: int) -> tuple[int, int
     kept.x += share * (gone.x - kept.x)
     kept.y += share * (gone.y - kept.y)
     kept.z += share * (gone.z - kept.z)
-    score, params, beta, most = objective
-    kept.reward = reward(score, params, beta, most, sums[larger])
+    kept.reward = reward_of(score, terms, sums[larger])
     if gone.first_link >= 0:
         _append(kept, links, gone.first_link, gone.last_link)
     sums[smaller, 0], gone.gain = 0, -np.inf
@@ -186,7 +190,7 @@ def join(objective: Any, state: Any, proposer: int, step: int) -> tuple[int, int
 
 
 @inlined
-def _propose(objective: Any, state: Any, each: int) -> None:
+def _propose(score: Any, terms: Any, state: Any, each: int) -> None:
     """Propose the best neighbour, and drop the links that have become loops or repeats."""
     clusters, sums, links, tournament = state
     cluster = clusters[each]
@@ -196,7 +200,10 @@ def _propose(objective: Any, state: Any, each: int) -> None:
         if not clusters[other].seen:
             clusters[other].seen, links[link, _TARGET], links[link, _NEXT] = 1, other, -1
             _append(cluster, links, link, link)
-            gain, distance = gain_of(objective, clusters, sums, each, other), apart(cluster, clusters[other])
+            gain, distance = (
+                gain_of(score, terms, clusters, sums, each, other),
+                apart(cluster, clusters[other]),
+            )
             if _beats(gain, distance, cluster):
                 cluster.gain, cluster.distance = gain, distance
                 cluster.partner, cluster.partner_points = other, sums[other, 0]
@@ -223,7 +230,7 @@ def _merge_neighbours(
 ) -> bool:
     """Of two neighbours, the one that changed last has weighed their merge as it now stands. So a proposal
     to a cluster that has since changed need be renewed only if it wins."""
-    objective, state = (score, params, beta, most), (clusters, sums, links, tournament)
+    terms, state = (params, beta, most), (clusters, sums, links, tournament)
     while step < stop:
         each = tournament[1]
         if step < len(clusters):
@@ -231,6 +238,6 @@ def _merge_neighbours(
         elif not clusters[each].gain > floor:
             return False
         elif clusters[each].partner_points == sums[clusters[each].partner, 0]:
-            each, step = join(objective, state, each, step)[0], step + 1
-        _propose(objective, state, each)
+            each, step = join(score, terms, state, each, step)[0], step + 1
+        _propose(score, terms, state, each)
     return True

@@ -13,7 +13,7 @@ from .starts import Start, power_of_two, start_size, telling_size
 
 
 class MOSAIC(Algorithm):
-    """Merges Gabriel neighbours, best change in q first even if it is a loss, and keeps the best result seen."""
+    """Merges Gabriel neighbours to the end, best change in q first, and keeps the best result seen."""
 
     key = "mosaic"
     title = "MOSAIC"

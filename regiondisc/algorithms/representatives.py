@@ -12,8 +12,8 @@ from numba import types
 from scipy.spatial import cKDTree
 
 from ..compiled import Indices, Matrix, Vector, inlined, typed
-from ..problem import OBJECTIVE, Objective, reward
-from .merging import ROUNDING
+from ..problem import OBJECTIVE, Objective
+from .merging import ROUNDING, reward_of
 
 _CHANGES = 3  # the most insertions, deletions and replacements in one move
 _INSERT = _DELETE = 0.2  # the chance of each; the other changes are replacements
@@ -45,10 +45,10 @@ class Climb:
         self, objective: Objective, sites: np.ndarray, first: np.ndarray, most: int, sums: np.ndarray
     ) -> None:
         self._sites, self._tally = sites.view(np.uint8).copy().view(_SITE), np.zeros(1, _TALLY)
-        self._tally["count"] = len(first)
+        self._tally["count"], self._chosen = len(first), np.resize(first, most).astype(np.int32)
         self._arguments = (
             *objective.arguments(),
-            *(self._sites, self._tally, np.resize(first, most).astype(np.int32)),
+            *(self._sites, self._tally, self._chosen),
             *(sums, np.empty_like(sums), np.empty_like(sums), np.empty(-(-len(sums) // _BLOCK))),
             *(np.empty(most + _CHANGES, np.int32), np.empty((2, 2, _CHANGES), np.int32)),
         )
@@ -58,9 +58,9 @@ class Climb:
         return _advance(*self._arguments, draws, samples, resamples)
 
     @property
-    def count(self) -> int:
-        """How many representatives there are."""
-        return int(self._tally["count"][0])
+    def chosen(self) -> np.ndarray:
+        """The representatives."""
+        return self._chosen[: self._tally["count"][0]]
 
     @property
     def steps(self) -> int:
@@ -135,7 +135,7 @@ def _in_reach(sites: np.ndarray, move: np.ndarray, block: int, reach: float) -> 
 
 
 @inlined
-def _gain(objective: Any, state: Any, chosen: np.ndarray, move: np.ndarray) -> float:
+def _gain(score: Any, terms: Any, state: Any, chosen: np.ndarray, move: np.ndarray) -> float:
     """The change in fitness that a move would bring."""
     sites, sums, totals, trial, reaches, touched = state
     count = 0
@@ -156,10 +156,9 @@ def _gain(objective: Any, state: Any, chosen: np.ndarray, move: np.ndarray) -> f
                 for statistic in range(sums.shape[1]):
                     trial[owner, statistic] += sign * sums[each, statistic]
     _set_leads(sites, move[0], True)
-    score, params, beta, most = objective
     gain = 0.0
     for owner in touched[:count]:
-        gain += reward(score, params, beta, most, trial[owner]) - sites[owner].reward
+        gain += reward_of(score, terms, trial[owner]) - sites[owner].reward
         sites[owner].touched = False
     return gain
 
@@ -186,7 +185,7 @@ def _make(sites: np.ndarray, chosen: np.ndarray, count: int, move: np.ndarray) -
 
 
 @inlined
-def _take_stock(objective: Any, state: Any) -> float:
+def _take_stock(score: Any, terms: Any, state: Any) -> float:
     """Work out the totals, rewards and reaches afresh, so that no rounding builds up. Gives the fitness."""
     sites, sums, totals, _, reaches, _ = state
     for each in range(len(sites)):
@@ -198,10 +197,9 @@ def _take_stock(objective: Any, state: Any) -> float:
         block = each // _BLOCK
         reach = (np.sqrt(_squared(site, sites[block * _BLOCK])) + np.sqrt(site.to_owner)) ** 2 * 1.001
         reaches[block] = max(reach, reaches[block]) if each % _BLOCK else reach
-    score, params, beta, most = objective
     fitness = 0.0
     for each, site in enumerate(sites):
-        site.reward = reward(score, params, beta, most, totals[each])
+        site.reward = reward_of(score, terms, totals[each])
         fitness += site.reward
     return fitness
 
@@ -233,12 +231,12 @@ def _advance(
     samples: int,
     resamples: int,
 ) -> bool:
-    objective, state = (score, params, beta, most), (sites, sums, totals, trial, reaches, touched)
+    terms, state = (params, beta, most), (sites, sums, totals, trial, reaches, touched)
     tally, move, best = tallies[0], moves[0], moves[1]
-    tally.fitness = _take_stock(objective, state)
+    tally.fitness = _take_stock(score, terms, state)
     for row in range(len(draws)):
         _draw_move(sites, chosen[: tally.count], len(chosen) - tally.count, draws[row], move)
-        gain = _gain(objective, state, chosen[: tally.count], move)
+        gain = _gain(score, terms, state, chosen[: tally.count], move)
         tally.tried += 1
         if gain > max(tally.gain, ROUNDING * tally.fitness):
             tally.gain = gain
@@ -247,7 +245,7 @@ def _advance(
         last = tally.tried == samples + resamples
         if tally.gain > 0 and (last or tally.tried % samples == 0):
             tally.count = _make(sites, chosen, tally.count, best)
-            before, tally.fitness = tally.fitness, _take_stock(objective, state)
+            before, tally.fitness = tally.fitness, _take_stock(score, terms, state)
             tally.steps, tally.tried, tally.gain = tally.steps + 1, 0, 0
             last = tally.fitness <= before  # the gain was only rounding
         if last:

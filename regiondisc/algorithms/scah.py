@@ -154,7 +154,7 @@ def _find_nearest(state: Any, members: np.ndarray, boxes: np.ndarray, stack: np.
 
 
 @inlined
-def _follow(objective: Any, state: Any, members: np.ndarray, each: int) -> None:
+def _follow(score: Any, terms: Any, state: Any, members: np.ndarray, each: int) -> None:
     """Join the followers of the nearest cluster, and propose to it if the two touch."""
     clusters, sums, links, tournament = state
     cluster, nearest = clusters[each], clusters[each].partner
@@ -162,7 +162,7 @@ def _follow(objective: Any, state: Any, members: np.ndarray, each: int) -> None:
     if nearest >= 0:
         members[each].next_follower, members[nearest].follower = members[nearest].follower, each
         smaller, larger = (each, nearest) if sums[each, 0] < sums[nearest, 0] else (nearest, each)
-        gain = gain_of(objective, clusters, sums, each, nearest)
+        gain = gain_of(score, terms, clusters, sums, each, nearest)
         if gain > 0 and touches(clusters, links, smaller, larger):
             cluster.gain = gain
     enter(clusters, tournament, each)
@@ -195,16 +195,16 @@ def _merge_nearest(
     boxes: np.ndarray,
     stack: np.ndarray,
 ) -> bool:
-    objective, state = (score, params, beta, most), (clusters, sums, links, tournament)
+    terms, state = (params, beta, most), (clusters, sums, links, tournament)
     for step in range(start, stop):
         if step < len(clusters):
             nearest = clusters[step].partner = members[step].nearest
             clusters[step].distance = apart(members[step], members[nearest])
-            _follow(objective, state, members, step)
+            _follow(score, terms, state, members, step)
             continue
         if not clusters[tournament[1]].gain > 0:
             return False
-        kept, gone = join(objective, state, tournament[1], step)
+        kept, gone = join(score, terms, state, tournament[1], step)
         for each in (kept, gone):
             _unfollow(members, each, clusters[each].partner)
             _move_box(boxes, clusters, each)
@@ -215,6 +215,6 @@ def _merge_nearest(
             while seeker >= 0:
                 following = members[seeker].next_follower
                 _find_nearest(state, members, boxes, stack, seeker)
-                _follow(objective, state, members, seeker)
+                _follow(score, terms, state, members, seeker)
                 seeker = following
     return True

@@ -10,10 +10,10 @@ from numba import types
 from ..compiled import Indices, Matrix, Vector, inlined, typed
 from ..parallel import Progress
 from ..parameters import parameter
-from ..problem import OBJECTIVE, Problem, reward, summed
+from ..problem import OBJECTIVE, Problem, summed
 from .base import Algorithm, PartitionSearch, Search
 from .grid import Grid, cell_size, sharing_edges
-from .merging import ROUNDING, merge_neighbours
+from .merging import ROUNDING, merge_neighbours, reward_of
 from .starts import Start, contiguous
 
 
@@ -45,7 +45,7 @@ class SCMRG(Algorithm):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KeptCells:
-    """The cells that were kept, before merging: each one's level, and its corner and width in smallest cells."""
+    """The cells kept, before merging: each one's level, and its corner and width in smallest cells."""
 
     grid: Grid
     levels: np.ndarray
@@ -128,9 +128,8 @@ def _grouped(cells: Start, points: np.ndarray, group: np.ndarray, count: int) ->
 
 
 @inlined
-def _total_reward(objective: Any, cells: Any, first: int, stop: int) -> float:
+def _total_reward(score: Any, terms: Any, cells: Any, first: int, stop: int) -> float:
     """The sum of some cells' rewards, each worked out when it is first needed."""
-    score, params, beta, most = objective
     sums, begins, ends, rewards, row = cells
     total = 0.0
     for cell in range(first, stop):
@@ -139,7 +138,7 @@ def _total_reward(objective: Any, cells: Any, first: int, stop: int) -> float:
                 row[statistic] = 0
                 for smallest in range(begins[cell], ends[cell]):
                     row[statistic] += sums[smallest, statistic]
-            rewards[cell] = reward(score, params, beta, most, row)
+            rewards[cell] = reward_of(score, terms, row)
         total += rewards[cell]
     return total
 
@@ -164,15 +163,15 @@ def _descend(
     kept: np.ndarray,
 ) -> int:
     """List the cells to keep and count them. `holder` gets each smallest cell's place in that list."""
-    objective, cells, count = (score, params, beta, most), (sums, begins, ends, rewards, row), 0
+    terms, cells, count = (params, beta, most), (sums, begins, ends, rewards, row), 0
     for cell in range(len(queued)):
         if not queued[cell]:
             continue
         first, stop = children[cell], children[cell + 1]
-        own = _total_reward(objective, cells, cell, cell + 1)
+        own = _total_reward(score, terms, cells, cell, cell + 1)
         finer = max(
-            _total_reward(objective, cells, first, stop),
-            _total_reward(objective, cells, children[first], children[stop]),
+            _total_reward(score, terms, cells, first, stop),
+            _total_reward(score, terms, cells, children[first], children[stop]),
         )
         if own > finer * (1 + ROUNDING):
             for smallest in range(begins[cell], ends[cell]):

@@ -35,7 +35,7 @@ def start_size(default: str) -> Any:
     return parameter(
         "choice",
         "Starting clusters",
-        f"About how many neighbouring locations start as one cluster and stay together. Unless set, {default}.",
+        f"About how many neighbouring locations start as one cluster. Unless set, {default}.",
         default=None,
         choices=tuple(2**depth for depth in range(11)),
         advanced=True,

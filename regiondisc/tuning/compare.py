@@ -1,58 +1,196 @@
 """Several searches of one table, side by side, and how far their regions agree."""
 
+import contextlib
+import itertools
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass
 from typing import Any
 
+import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, collect_notices, notify
+from ..parallel import Callback, Progress
+from ..result import Result
+from ..settings import Settings
+from ..study import Study
+from .agreement import agreement, overlap
+
+_WARM_UP_POINTS = 200
 
 
-def agreement(first: Any, second: Any) -> float:
-    """How alike two sets of regions are, from 0 (no point in common) to 1 (the same regions).
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One search: the `seconds` until its regions, and those that its p-values took on top.
 
-    Each argument has one label a point, with -1 outside every region. A region scores the Jaccard index
-    (points in both / points in either) of its best match on the other side, and the scores of both sides
-    are averaged, weighted by size. Points that neither side puts in a region do not count, and two empty
-    results agree.
-
-    >>> agreement([0, 0, 1, 1, -1], [5, 5, 3, 3, -1]), agreement([0, 0, 0, 0, -1], [0, 0, 1, 1, -1])
-    (1.0, 0.5)
+    While `test_seconds` is None, the p-values are still to come.
     """
-    first, second = _paired(first, second)
-    both = (first >= 0) & (second >= 0)
-    if not both.any():
-        return overlap(first, second)
-    sizes = [np.bincount(labels[labels >= 0]) for labels in (first, second)]
-    pairs, shared = np.unique(first[both] * len(sizes[1]) + second[both], return_counts=True)
-    ends = np.divmod(pairs, len(sizes[1]))
-    jaccard = shared / (sizes[0][ends[0]] + sizes[1][ends[1]] - shared)
-    matched = 0.0
-    for size, end in zip(sizes, ends, strict=True):
-        best = np.zeros(len(size))
-        np.maximum.at(best, end, jaccard)
-        matched += best @ size
-    return float(matched / (sizes[0].sum() + sizes[1].sum()))
+
+    result: Result
+    seconds: float
+    test_seconds: float | None
 
 
-def overlap(first: Any, second: Any) -> float:
-    """Of the points that either side puts in a region, the share that both do, however they divide them.
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Named `settings`, and the `entries` of those that have been run. ``comparison[name]`` is a result."""
 
-    >>> overlap([0, 0, 0, 0, -1], [0, 0, 1, 1, -1]), overlap([0, 0, -1], [-1, 0, 0])
-    (1.0, 0.3333333333333333)
+    settings: Mapping[str, Settings]
+    entries: Mapping[str, Entry]
+
+    def __getitem__(self, name: str) -> Result:
+        return self.entries[name].result
+
+    @property
+    def same_reward(self) -> bool:
+        """Whether all searches have one measure and one beta. Only then does their fitness compare."""
+        return len({(each.measure, each.beta) for each in self.settings.values()}) == 1
+
+    def table(self) -> pd.DataFrame:
+        """A row a search: its fitness q, regions and coverage, the same for those that pass, and times."""
+        return pd.DataFrame([_figures(entry) for entry in self.entries.values()], list(self.entries))
+
+    def agreement(self) -> pd.DataFrame:
+        """The `agreement` of each two searches, on their regions that did not fail the test."""
+        return self._pairwise(agreement)
+
+    def overlap(self) -> pd.DataFrame:
+        """The `overlap` of each two searches, on their regions that did not fail the test."""
+        return self._pairwise(overlap)
+
+    def _pairwise(self, alike: Callable[[Any, Any], float]) -> pd.DataFrame:
+        labels = [_standing_labels(self[name]) for name in self.entries]
+        values = np.ones((len(labels), len(labels)))
+        for one, other in itertools.combinations(range(len(labels)), 2):
+            values[one, other] = values[other, one] = alike(labels[one], labels[other])
+        return pd.DataFrame(values, list(self.entries), list(self.entries))
+
+    def __repr__(self) -> str:
+        return f"<Comparison>\n{self.table().to_string()}"
+
+
+def compare(
+    points: gpd.GeoDataFrame,
+    settings: Mapping[str, Settings] | Iterable[Settings],
+    *,
+    progress: Callback | None = None,
+    executor: Executor | None = None,
+    on_update: Callable[[Comparison], None] | None = None,
+    earlier: Comparison | None = None,
+) -> Comparison:
+    """Search one table under several settings: first for all their regions, then for the p-values.
+
+    settings
+        By name, or in a list, where they are named after their algorithms.
+    on_update
+        Called with the comparison so far, after each search and each test.
+    earlier
+        A comparison of the same table, whose searches need not be run again.
+
+    The times leave out compiling, and the geometry that all searches share.
     """
-    first, second = (labels >= 0 for labels in _paired(first, second))
-    either = np.count_nonzero(first | second)
-    return float(np.count_nonzero(first & second) / either) if either else 1.0
+    named, study, whole = _named(settings), Study(points), Progress(progress)
+    entries = dict(_reusable(earlier, named, points))
+
+    def so_far() -> Comparison:
+        return Comparison(named, {name: entries[name] for name in named if name in entries})
+
+    searches = [name for name in named if name not in entries]
+    done = [name for name, entry in entries.items() if entry.test_seconds is not None]
+    tests = [name for name in named if _tested_apart(named[name]) and name not in done]
+    ends = np.cumsum([0] + [1] * len(searches) + [4] * len(tests)) / max(1, len(searches) + 4 * len(tests))
+    for name, start, end in zip(searches + tests, ends, ends[1:], strict=False):
+        part = whole.part(start, end, f"{name}, {'p-values' if name in entries else 'regions'}")
+        with collect_notices():
+            entries[name] = _advanced(study, named[name], entries.get(name), part, executor)
+        if on_update is not None:
+            on_update(so_far())
+    for notice in dict.fromkeys(notice for entry in entries.values() for notice in entry.result.notices):
+        notify(notice)
+    return so_far()
 
 
-def _paired(first: Any, second: Any) -> tuple[np.ndarray, np.ndarray]:
-    """Both label arrays, numbered from 0."""
-    first, second = np.asarray(first), np.asarray(second)
-    if first.ndim != 1 or first.shape != second.shape:
+def _named(settings: Mapping[str, Settings] | Iterable[Settings]) -> dict[str, Settings]:
+    given = settings.values() if isinstance(settings, Mapping) else settings
+    several = list(given) if isinstance(given, Iterable) else []
+    if not several or not all(isinstance(each, Settings) for each in several):
         raise InputError(
-            f"There are {first.size:,} labels on one side and {second.size:,} on the other. "
-            "Give one label a point, for the same points."
+            f"The settings to compare are {settings!r}, but must be a list or dictionary of Settings. "
+            "Give some, such as [rd.Settings(measure, name) for name in ('schg', 'mosaic')]."
         )
-    first, second = (np.where(each == -1, -1, pd.factorize(each)[0]) for each in (first, second))
-    return first, second
+    if isinstance(settings, Mapping):
+        return dict(settings)
+    titles = [each.algorithm.title or type(each.algorithm).__name__ for each in several]
+    return {
+        title if titles.count(title) == 1 else f"{title} {titles[: place + 1].count(title)}": each
+        for place, (title, each) in enumerate(zip(titles, several, strict=True))
+    }
+
+
+def _reusable(
+    earlier: Comparison | None, named: Mapping[str, Settings], points: gpd.GeoDataFrame
+) -> Iterator[tuple[str, Entry]]:
+    if earlier is not None:
+        known = {earlier.settings[name]: entry for name, entry in earlier.entries.items()}
+        for name, settings in named.items():
+            if settings in known and known[settings].result.points is points:
+                yield name, known[settings]
+
+
+def _tested_apart(settings: Settings) -> bool:
+    return not (settings.algorithm.needs_shuffles or settings.measure.sampling or settings.permutations == 0)
+
+
+def _advanced(
+    study: Study, settings: Settings, entry: Entry | None, progress: Progress, executor: Executor | None
+) -> Entry:
+    """The entry with its p-values or, if there is none yet, one with regions."""
+
+    def timed(chosen: Settings) -> tuple[Result, float]:
+        started = time.perf_counter()
+        result = study.run(chosen, lambda fraction, _: progress(fraction), executor)
+        return result, time.perf_counter() - started
+
+    if entry is not None:
+        result, seconds = timed(settings)
+        return Entry(result, entry.seconds, seconds)
+    progress(0)
+    _warm_up(study, settings)
+    if _tested_apart(settings):
+        return Entry(*timed(settings.replace(permutations=0)), None)
+    return Entry(*timed(settings), 0.0)
+
+
+def _warm_up(study: Study, settings: Settings) -> None:
+    """Build the geometry and load the kernels, which would else count against whichever search is first."""
+    study.space(study.tally(settings.measure.for_search())[1], settings.max_gap)
+    few = study.points.iloc[:: 1 + len(study.points) // _WARM_UP_POINTS]
+    with contextlib.suppress(InputError):
+        Study(few).run(settings.replace(permutations=0, alpha=1, max_gap=None))
+
+
+def _standing(result: Result) -> np.ndarray:
+    """Which regions did not fail the test."""
+    return result.regions["significant"].fillna(True).to_numpy(bool)
+
+
+def _standing_labels(result: Result) -> np.ndarray:
+    return np.where(np.append(_standing(result), False)[result.labels], result.labels, -1)
+
+
+def _figures(entry: Entry) -> dict[str, Any]:
+    result = entry.result
+    passed = result.regions[_standing(result)]
+    tested = result.details["shuffles"] > 0
+    return {
+        "fitness": result.fitness,
+        "regions": len(result.regions),
+        "coverage": result.coverage,
+        "significant": len(passed) if tested else np.nan,
+        "significant_coverage": passed["n_points"].sum() / result.n_used if tested else np.nan,
+        "seconds": entry.seconds,
+        "test_seconds": entry.test_seconds or np.nan,
+    }

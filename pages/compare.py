@@ -1,0 +1,41 @@
+"""Compare: several algorithms, or two earlier runs, side by side on one layer."""
+
+import streamlit as st
+
+from regiondisc.ui import compare, compare_choice, state, tune
+
+present, source = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
+with source:
+    state.choose_layer()
+try:
+    with st.sidebar, st.container(gap="xsmall"):
+        settings = compare_choice.choose()
+finally:
+    with present:
+        if compare_choice.of_runs():
+            st.subheader("Two earlier runs, side by side", anchor=False)
+        else:
+            tune.show_present()
+
+with st.container():
+    comparison = compare.follow(settings)
+if comparison is not None:
+    with st.container():
+        compare.show_figures(comparison)
+    with st.container(horizontal=True):
+        footprints = st.toggle(
+            "Footprints",
+            key="compare-footprints",
+            help="Outline exactly each region's own points, in place of its convex hull.",
+            persist_state="session",
+        )
+        cells = compare.has_cells(settings) and st.toggle(
+            "SCMRG's cells",
+            True,
+            key="compare-cells",
+            help="The grid cells that SCMRG kept at each level, before it merged them into regions.",
+            persist_state="session",
+        )
+    compare.show_maps(comparison, footprints, cells)
+    compare.show_agreement(comparison)
+    compare.show_differences(comparison)
