@@ -1,5 +1,6 @@
 """The one interface between measures and algorithms."""
 
+import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -77,6 +78,17 @@ class Measure(Configurable):
     formula: ClassVar[str] = ""  # LaTeX
     source: ClassVar[str] = ""
     sampling: ClassVar[bool] = False  # asks for ordinary regions, so there is nothing to test
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(inspect.signature(type(self).score).parameters) != 2:
+            raise InputError(
+                f"{type(self).__name__}.score must be a static method of (sums, params). "
+                "Put @staticmethod over it, and pass your numbers through the Tally's params."
+            )
+        for name, value in vars(self).items():
+            if isinstance(value, list):  # searches are remembered by their measure, so it must be hashable
+                object.__setattr__(self, name, tuple(value))
 
     def tally(self, points: pd.DataFrame) -> Tally:
         """The statistics of each point, and the parameters that go with them."""

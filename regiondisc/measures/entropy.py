@@ -101,7 +101,9 @@ class _Entropy(Measure):
         return pictures.paired_bars(list(shown["category"]), shown["share"], shown["prior"])
 
     def profile(self, region: Region) -> pd.Series:
-        return pd.Series(_counts(region) / region.sums[0], region.tally.context.names, name="share")
+        return pd.Series(
+            _counts(region) / (region.sums[0] or np.nan), region.tally.context.names, name="share"
+        )
 
 
 _H = r"H=-\frac{\sum_k p_k\log p_k}{\log K}"

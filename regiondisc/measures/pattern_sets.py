@@ -58,6 +58,11 @@ class AllowedSets:
                 "None of the allowed patterns holds the whole seed pattern and only classes that vary. "
                 "Add such a pattern, or drop the list."
             )
+        if len(set(group.values())) < 2:
+            raise InputError(
+                f"{listing(group)} are all cut from one column, and no pattern may hold two cuts of it. "
+                "Add a class on another column."
+            )
         taken = {group[each] for each in seed}
         roles = [
             _REQUIRED if each in seed else _BARRED if group[each] in taken else group[each] for each in group

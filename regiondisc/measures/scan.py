@@ -187,7 +187,7 @@ class NormalScan(Scan):
         return pictures.line(means, scores, "a small region's mean, in standard deviations", ("overall", 0))
 
     def _excess(self, region: Region) -> float:
-        return region.sums[1] / region.sums[0]
+        return region.sums[1] / (region.sums[0] or np.nan)
 
     @property
     def _subject(self) -> str:

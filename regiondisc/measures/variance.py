@@ -59,7 +59,7 @@ class _Variance(Measure):
         return f"{self._side} variance: {self.column}" if region.interestingness else ""
 
     def summary(self, region: Region) -> dict[str, Any]:
-        return {"variance_ratio": float(np.var(region.tally.context.z[region.rows]))}
+        return {"variance_ratio": np.var(region.tally.context.z[region.rows]) if len(region.rows) else np.nan}
 
     def sentence(self, region: Region) -> str:
         variable, ratio = region.tally.context, self.summary(region)["variance_ratio"]

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+import regiondisc as rd
+from tests.planting import table
+
+MEASURE = rd.PoissonScan("sick", "people")
+
+
+def towns(sick, people):
+    return table(np.random.default_rng(0).random((len(sick), 2)), sick=sick, people=people)
+
+
+def test_the_null_spreads_the_cases_in_proportion_to_the_population():
+    points = towns([900, 100, 0, 0, np.nan], [100, 300, 600, 0, 5000])
+    prepared = rd.Study(points).prepare(rd.Settings(MEASURE))
+    draws = np.array(
+        [prepared.null.draw(seed)[prepared.problem.space.location[:4], 1] for seed in range(200)]
+    )
+    assert (draws.sum(axis=1) == 1000).all()
+    assert draws.mean(axis=0) == pytest.approx([100, 300, 600, 0], rel=0.03)
+
+
+def test_the_figures_of_a_region():
+    result = rd.evaluate(towns([30, 10, 10], [1000, 2000, 2000]), MEASURE, [0, -1, -1], beta=1)
+    ratio = 30 * np.log(30 / 10) + 20 * np.log(20 / 40)
+    figures = result.regions.loc[
+        0, ["observed", "expected", "relative_risk", "log_likelihood_ratio", "reward"]
+    ]
+    assert figures.tolist() == pytest.approx([30, 10, 6, ratio, ratio])
+
+
+@pytest.mark.parametrize(
+    ("sick", "people", "message"),
+    [
+        ([1.5, 2], [10, 10], "fractional"),
+        ([-1, 2], [10, 10], "negative"),
+        ([1, 2], [-10, 10], "negative"),
+        ([1, 2], [0, 10], "of 0"),
+        ([0, 0], [10, 10], "adds up to 0"),
+    ],
+)
+def test_impossible_counts_are_refused(sick, people, message):
+    with pytest.raises(rd.InputError, match=message):
+        MEASURE.tally(towns(sick, people))
+
+
+def test_counts_that_vary_too_much_for_the_model_are_reported():
+    sick = np.random.default_rng(0).negative_binomial(1, 0.05, 200)
+    with pytest.warns(rd.Notice, match="p-values are too small"):
+        MEASURE.tally(towns(sick, np.full(200, 1000)))

@@ -1,0 +1,19 @@
+import pytest
+
+import regiondisc as rd
+from regiondisc.examples import EXAMPLES
+from regiondisc.measures import MEASURES
+
+
+def test_every_measure_has_an_example_and_kola_comes_first():
+    assert list(EXAMPLES) == list(MEASURES)
+    assert (EXAMPLES["colocation"].samples, next(iter(EXAMPLES))) == (("kola",), "colocation")
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_an_example_returns_regions_that_are_well_clear_of_chance(key):
+    example = EXAMPLES[key]
+    result = rd.Study(example.layer().data).run(example.settings)
+    assert len(result.regions) > 0
+    assert example.settings.measure.sampling or result.regions["p_value"].min() <= 0.02
+    assert any(name in result.regions["pattern"][0] for name in result.measure.column_names())
