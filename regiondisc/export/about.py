@@ -1,11 +1,185 @@
 """How a result was obtained, in tables and in words."""
 
+from typing import Any
+
 import pandas as pd
 
+from .. import columns
+from ..errors import notify
+from ..layers.layer import Layer
+from ..layers.origin import sources
+from ..measures.classes import Class
+from ..parameters import Configurable, Parameter
 from ..result import Result
+from ..space.frame import Frame
+from ..version import program
 from .options import ExportOptions
+
+P_VALUE_MEANING = (
+    "A small p-value says only that the values are not arranged at random in space. It names no cause: "
+    "smooth natural variation passes the test too. Nor does it allow for other settings tried before these."
+)
+
+
+def title_of(result: Result, options: ExportOptions) -> str:
+    """The given title, or else the measure's question."""
+    return options.title or result.measure.question or f"Regions by {type(result.measure).__name__}"
+
+
+def credit_of(result: Result, options: ExportOptions) -> str:
+    """The given credit, then those that the data carries."""
+    return " ".join(dict.fromkeys(filter(None, [options.credit, *result.points.attrs.get("credits", ())])))
+
+
+def layer_notes(layer: Layer) -> list[str]:
+    """Where a layer came from and what was done to it, for the `notes` option. They name no folder."""
+    files = [pair for node in sources(layer.origin) if node.kind == "file" for pair in node.sha256]
+    notes = [f"Read from {name} (SHA-256 {digest})." for name, digest in files]
+    for stage in reversed(stages(layer)):
+        notes += stage.report.found + stage.report.notices()
+    return [note for note in dict.fromkeys(notes) if note not in layer.data.attrs.get("credits", ())]
+
+
+def repeat_notices(layer: Layer) -> None:
+    """Give notice of what was assumed or set aside while the layer was made."""
+    for stage in reversed(stages(layer)):
+        for notice in stage.report.notices():
+            notify(notice)
+
+
+def stages(layer: Layer) -> list[Layer]:
+    """The layer, then what it was before each of its steps."""
+    return [layer, *(stages(layer.previous) if layer.previous else ())]
+
+
+def was_searched(result: Result) -> bool:
+    """Whether the regions were found, and not given to `evaluate`."""
+    return "shuffles" in result.details
+
+
+def parameters(result: Result) -> list[tuple[str, str]]:
+    """Every setting in words, with the value drawn from the data where it was left open."""
+    measure, settings, crs = result.measure, result.settings, result.points.crs
+    rows = [("Points used", f"{result.n_used:,} of {len(result.points):,}")]
+    rows += [("Coordinate system", crs.name if crs else "none: a plain plane")]
+    rows += [("Measure", type(measure).__name__), *_declared(result, measure)]
+    if not was_searched(result):
+        return [*rows, _declared(result, settings)[0]]
+    rows += [("Algorithm", settings.algorithm.title), *_declared(result, settings.algorithm)]
+    return [*rows, *_declared(result, settings)]
 
 
 def about_table(result: Result, options: ExportOptions) -> pd.DataFrame:
-    """The parameters, notices and credit as items and values."""
-    return pd.DataFrame({"item": "notice", "value": list(result.notices)}, dtype="str")
+    """The parameters, units, notices, credit and methods as items and values."""
+    units = {name: columns.unit(result.points, name) for name in result.points.columns}
+    rows = [
+        ("Title", title_of(result, options)),
+        ("Data credit", credit_of(result, options)),
+        *(("Data", note) for note in options.notes),
+        *parameters(result),
+        *((f"Unit of {name}", unit) for name, unit in units.items()),
+        *(("Notice", notice) for notice in result.notices),
+        ("Methods", methods(result)),
+    ]
+    return pd.DataFrame([row for row in rows if row[1]], columns=["item", "value"], dtype="str")
+
+
+def methods(result: Result) -> str:
+    """A paragraph for a paper's methods section."""
+    measure, settings = result.measure, result.settings
+    chosen = "; ".join(f"{name}: {value}" for name, value in _declared(result, measure, terse=True))
+    ranking = (
+        f"Each region r has an interestingness i(r) under the {type(measure).__name__} measure"
+        f"{f' ({chosen})' if chosen else ''}, and regions are ranked by the reward i(r)·|r|^β, where |r| is "
+        f"the number of points and β = {settings.beta:g}."
+    )
+    framework = (
+        f"with {program()}, which follows the reward-based region discovery framework of Eick and colleagues"
+    )
+    if not was_searched(result):
+        given = "The regions were given in advance, not searched for, and were not tested for significance."
+        return f"Regions of {result.n_used:,} points were scored {framework}. {ranking} {given}"
+    search = (
+        f"The {settings.algorithm.title} algorithm looked for disjoint, contiguous regions, with random seed "
+        f"{settings.seed}."
+    )
+    outlines = "Areas are those of footprints, which cover only a region's own points."
+    opening = f"We searched {result.n_used:,} points {framework}."
+    return " ".join([opening, ranking, search, _testing(result), outlines])
+
+
+def _testing(result: Result) -> str:
+    settings, shuffles = result.settings, result.details["shuffles"]
+    if result.measure.sampling:
+        return "This measure asks for ordinary regions to sample from, so there is no test."
+    if not shuffles:
+        return "The regions were not tested against chance, and pure noise gives such regions too."
+    repeated = (
+        f"The whole search was repeated on {shuffles:,} random data sets, in which the locations stay "
+        "in place and the values are redistributed among them."
+    )
+    if settings.permutations == 0:
+        kept = (
+            f"Only regions that beat them at the level α = {settings.alpha:g} are reported, without p-values."
+        )
+        return f"{repeated} {kept}"
+    defined = (
+        "A region's p-value is the share of these, the real data counted as one, whose best region is at "
+        "least as strong, so it allows for the search over places, sizes and patterns; the smallest possible "
+        f"is {1 / (shuffles + 1):.3g}."
+    )
+    if settings.algorithm.needs_shuffles:
+        kept = f"Only regions with p ≤ {settings.alpha:g} are reported."
+    else:
+        kept = f"Regions with p > {settings.alpha:g} are listed too, and marked as possibly due to chance."
+    return " ".join([repeated, defined, kept, P_VALUE_MEANING])
+
+
+def _declared(result: Result, item: Configurable, terse: bool = False) -> list[tuple[str, str]]:
+    """An item's parameters as names and values. `terse` prefers symbols, and leaves out what is unset."""
+    rows = []
+    for name, declaration in item.parameters().items():
+        value, title = getattr(item, name), declaration.title
+        drawn = (
+            None
+            if item is result.measure
+            else result.details.get({"permutations": "shuffles"}.get(name, name))
+        )
+        if value is None and isinstance(drawn, int | float):
+            words = f"{_worded(result, declaration, drawn)} (automatic)"
+        else:
+            words = _worded(result, declaration, value)
+        if not terse:
+            rows.append((f"{title} ({declaration.symbol})" if declaration.symbol else title, words))
+        elif value not in (None, ()):
+            rows.append((declaration.symbol or title[:1].lower() + title[1:], words))
+    return rows
+
+
+def _worded(result: Result, declaration: Parameter, value: Any) -> str:
+    if value is None or value == ():
+        return "not set"
+    if isinstance(value, tuple):
+        words = [_worded(result, declaration, each) for each in value]
+        return ", ".join(f"{{{each}}}" if isinstance(value[0], tuple) else each for each in words)
+    if isinstance(value, Class):
+        return _class_with_cut(result, value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    unit = "" if declaration.unit == "m" and not Frame(result.points.crs).round else declaration.unit
+    return f"{value:.7g} {unit}".strip() if isinstance(value, float) else f"{value} {unit}".strip()
+
+
+def _class_with_cut(result: Result, cls: Class) -> str:
+    points, located = result.points, result.points.geometry.count_coordinates() > 0
+    if cls.column not in points.columns:  # a parent in a class hierarchy
+        return cls.name
+    member = cls.apply(points if located.all() else points[located])
+    rule = f"{member.rule} {columns.unit(points, cls.column) if member.cut is not None else ''}".strip()
+    return (
+        f"{cls.name} ({rule})"
+        if cls.test in ("high", "low")
+        else rule
+        if member.cut is not None
+        else cls.name
+    )

@@ -1,5 +1,6 @@
 """A result as a file of any format: as bytes, or saved to a path."""
 
+import math
 import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,16 +27,25 @@ class Format:
     mime: str
     writer: str
     needs_earth: bool = False
+    most_points: float = math.inf
+    most_columns: float = math.inf
+    most_cells: float = math.inf
 
 
 FORMATS = {
-    "gpkg": Format("GeoPackage", "application/geopackage+sqlite3", "gis:geopackage"),
+    "gpkg": Format("GeoPackage", "application/geopackage+sqlite3", "gis:geopackage", most_columns=1990),
     "geojson": Format("GeoJSON", "application/geo+json", "geojson:geojson", needs_earth=True),
-    "zip": Format("Shapefile", "application/zip", "gis:shapefiles"),
-    "kml": Format("KML", "application/vnd.google-earth.kml+xml", "kml:kml", needs_earth=True),
+    "zip": Format("Shapefile", "application/zip", "gis:shapefiles", most_columns=250, most_cells=25e6),
+    "kml": Format(
+        "KML", "application/vnd.google-earth.kml+xml", "kml:kml", needs_earth=True, most_points=100_000
+    ),
     "csv": Format("CSV", "text/csv", "spreadsheets:csv"),
     "xlsx": Format(
-        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "spreadsheets:excel"
+        "Excel",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "spreadsheets:excel",
+        most_points=1_048_575,
+        most_columns=16_000,
     ),
     "png": Format("PNG", "image/png", "figure:png"),
     "svg": Format("SVG", "image/svg+xml", "figure:svg"),
@@ -82,7 +92,20 @@ def check_format(format: str, points: "gpd.GeoDataFrame", options: ExportOptions
     """Refuse an export that cannot be made of these points, without waiting for a result."""
     if format not in FORMATS:
         raise InputError(f"There is no format {format!r}. Choose one of {listing(FORMATS)}.")
-    if FORMATS[format].needs_earth:
-        require_earth(points.crs, FORMATS[format].title)
+    chosen, (rows, width) = FORMATS[format], points.shape
+    if chosen.needs_earth:
+        require_earth(points.crs, chosen.title)
+    sizes = {
+        "points": (rows if format != "kml" or options.part == "points" else 0, chosen.most_points),
+        "columns": (width - 1, chosen.most_columns),
+        "cells": (rows * width, chosen.most_cells),
+    }
+    for noun, (size, most) in sizes.items():
+        if size > most:
+            other = "CSV" if format == "gpkg" else "GeoPackage or CSV"
+            raise InputError(
+                f"The table has {size:,} {noun}, and the limit for {chosen.title} is {most:,.0f}. "
+                f"Choose {other}."
+            )
     if options.colour is not None:
         columns.column(points, options.colour)

@@ -3,6 +3,7 @@
 import io
 import json
 
+import geopandas as gpd
 import numpy as np
 import pyarrow as pa
 import shapely
@@ -19,8 +20,12 @@ _ENCODE = json.JSONEncoder(
 
 
 def geojson(result: Result, options: ExportOptions) -> bytes:
-    """A FeatureCollection in WGS 84. Missing and infinite values are null."""
-    table = part_table(result, options.part or "regions")
+    """The regions, the footprints or the points."""
+    return feature_collection(part_table(result, options.part or "regions"))
+
+
+def feature_collection(table: gpd.GeoDataFrame) -> bytes:
+    """A table of simple types in WGS 84. Missing and infinite values are null."""
     shapes = in_wgs84(table.geometry)
     placed = np.isfinite(shapely.bounds(shapes)).all(axis=1)
     properties = attributes(table).replace([np.inf, -np.inf], np.nan)

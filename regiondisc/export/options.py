@@ -1,5 +1,7 @@
 """The choices that exports offer."""
 
+from collections.abc import Sequence
+
 from ..parameters import Configurable, parameter
 
 
@@ -17,10 +19,17 @@ class ExportOptions(Configurable):
         "flag", "Draw footprints", "Outline each region's own points, not its convex hull.", default=False
     )
     colour: str | None = parameter(
-        "column", "Colour points by", "A column. Unless set, points take their region's colour.", default=None
+        "column",
+        "Colour points by",
+        "A column. Without one, points take their region's colour.",
+        default=None,
+        holds=("number", "boolean", "category", "date"),
     )
     title: str | None = parameter("text", "Title", "The heading of a map or report.", default=None)
     credit: str | None = parameter("text", "Data credit", "Whom the data comes from.", default=None)
+    notes: Sequence[str] = parameter(
+        "values", "Notes", "Lines about the data, for the report and the about table.", default=()
+    )
     width: float = parameter(
         "number", "Width", "The printed width of a map.", default=170, low=80, high=420, unit="mm"
     )

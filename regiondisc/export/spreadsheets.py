@@ -11,13 +11,13 @@ import pyarrow as pa
 import pyarrow.csv
 
 from .. import columns
-from ..errors import InputError, notify
+from ..errors import notify
 from ..result import Result
 from .about import about_table
 from .options import ExportOptions
 from .tables import attributes, explanations, point_table, region_table
 
-EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+EXCEL_CHARACTERS = 32_767
 
 _FORMULA = r"[\t\r\n]|\s*[=+\-@＝＋－＠]"
 _HARMLESS = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|[+-]"
@@ -43,12 +43,6 @@ def excel(result: Result, options: ExportOptions) -> bytes:
     """A workbook of the regions, the labelled points, the tables and the parameters."""
     import xlsxwriter
 
-    rows, width = result.points.shape
-    if rows > EXCEL_ROWS or width + 5 > EXCEL_COLUMNS:
-        raise InputError(
-            f"The table has {rows:,} rows and {width:,} columns, but an Excel sheet holds at most "
-            f"{EXCEL_ROWS:,} and {EXCEL_COLUMNS:,}. Choose CSV or GeoPackage."
-        )
     sheets = {
         "regions": region_table(result),
         "points": point_table(result, coordinates=True),

@@ -1,0 +1,36 @@
+"""``regiondisc inspect``: show how a file is read, and what its columns hold."""
+
+import argparse
+
+import pandas as pd
+
+from ..layers.report import counted
+from ..layers.summary import describe_columns
+from .source import add_source, load_layer
+from .terminal import print_table, printable
+
+
+def add_flags(parser: argparse.ArgumentParser, _: list[str]) -> None:
+    """Add the source and the read options."""
+    parser.usage = "%(prog)s FILE [reading flags]"
+    add_source(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    """Print the points' extent, the load report and a row for each column."""
+    layer = load_layer(arguments)
+    points = layer.data
+    west, south, east, north = (f"{each:.9g}" for each in points.total_bounds)
+    system = points.crs.name if points.crs else "no CRS, so a plain plane"
+    print(printable(f"{counted(len(points), 'point')}; {system}"))
+    print(f"x from {west} to {east}, y from {south} to {north}\n")
+    for line in str(layer.report).splitlines():
+        print(printable(line))
+    table = describe_columns(points).drop(columns="spread")
+    cells = {name: [_cell(each) for each in values] for name, values in table.items()}
+    print()
+    print_table(cells, left={"column", "holds", "unit"})
+
+
+def _cell(value: object) -> str:
+    return "" if pd.isna(value) else f"{value:.7g}" if isinstance(value, float) else str(value)

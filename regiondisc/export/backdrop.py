@@ -1,0 +1,132 @@
+"""What lies under and around a printed map: coasts, the graticule and the scale bar."""
+
+import numpy as np
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from ..basemap import basemap_lines
+from .drawing import INK, SMALL
+from .projection import Projection, degree_label
+
+_LINES = {"lake": ("#b3cbd9", 0.35), "border": ("#c4b3b9", 0.4), "coast": ("#8fabc0", 0.4)}
+_GRID = {"color": "#dde3e8", "linewidth": 0.35, "zorder": 0.5}
+
+
+def draw_backdrop(axes: Axes, projection: Projection, frame: shapely.Polygon) -> None:
+    """Draw the basemap and a labelled graticule inside the frame."""
+    if projection.kind == "plane":
+        axes.ticklabel_format(useOffset=False, style="plain")
+        axes.locator_params(nbins=5)
+        return
+    lines = basemap_lines()
+    for kind, (colour, width) in _LINES.items():
+        lonlat, owner = shapely.get_coordinates(np.asarray(lines[kind]), return_index=True)
+        broken = np.insert(lonlat, np.flatnonzero(np.diff(owner)) + 1, np.nan, axis=0)
+        axes.plot(*_near(projection.line(broken), frame).T, color=colour, linewidth=width, zorder=1)
+    axes.set(xticks=[], yticks=[])
+    if projection.kind == "world":
+        _world_graticule(axes, projection, frame)
+    else:
+        _graticule(axes, projection, frame)
+
+
+def draw_scale_bar(axes: Axes, projection: Projection) -> None:
+    """Draw a bar of a round length in the lower left corner."""
+    (left, right), bottom = axes.get_xlim(), axes.get_ylim()[0]
+    room = (right - left) * projection.ground / (7 if projection.kind == "world" else 4)
+    power = 10 ** np.floor(np.log10(room))
+    length = max(step * power for step in (1, 2, 5) if step * power <= room * (1 + 1e-9))
+    if projection.kind == "plane":
+        label = f"{length:,.10g} units"
+    else:
+        label = f"{length / 1000:,g} km" if length >= 1000 else f"{length:g} m"
+    inset = 0 if projection.kind == "world" else 0.03 * (right - left)
+    ends, level = left + inset + np.array([0, length / projection.ground]), bottom + inset
+    bar = Line2D(
+        ends, [level, level], color=INK, linewidth=1, marker="|", markersize=4, zorder=9, gid="scale"
+    )
+    axes.add_line(bar).set_clip_on(False)
+    backing = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.8}
+    axes.annotate(
+        label,
+        (ends.mean(), level),
+        (0, 4),
+        textcoords="offset points",
+        ha="center",
+        fontsize=SMALL,
+        bbox=backing,
+        zorder=9,
+        annotation_clip=False,
+    )
+
+
+def _near(line: np.ndarray, frame: shapely.Polygon) -> np.ndarray:
+    """The line without the stretches that are out of sight, which would only swell the file."""
+    low, high = np.reshape(frame.bounds, (2, 2))
+    seen = ((np.maximum(line[1:], line[:-1]) >= low) & (np.minimum(line[1:], line[:-1]) <= high)).all(axis=1)
+    kept = np.append(seen, False) | np.append(False, seen)
+    return np.where(kept[:, None], line, np.nan)[kept | np.append(False, kept[:-1])]
+
+
+def _world_graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> None:
+    axes.spines[:].set_visible(False)
+    axes.plot(*shapely.get_coordinates(frame).T, color=INK, linewidth=0.6, clip_on=False)
+    steps, text = np.linspace(-1, 1, 181), {"textcoords": "offset points", "fontsize": SMALL - 1}
+    for latitude in range(-60, 90, 30):
+        line = projection.place(
+            np.column_stack([projection.longitude + 179.999 * steps, latitude + 0 * steps])
+        )
+        axes.plot(*line.T, **_GRID)
+        label = degree_label(latitude, "NS")
+        axes.annotate(label, line[0], (-3 - abs(latitude) / 20, 0), ha="right", va="center", **text)
+    for longitude in range(-180, 180, 30):
+        line = projection.place(np.column_stack([longitude + 0 * steps, 90 * steps]))
+        axes.plot(*line.T, **_GRID)
+        if longitude % 60 == 0:
+            label = degree_label(longitude, "EW")
+            axes.annotate(label, line[0], (0, -3), ha="center", va="top", annotation_clip=False, **text)
+
+
+def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> None:
+    """Meridians are labelled where they meet the bottom edge, and parallels at the left edge."""
+    left, bottom, right, top = frame.bounds
+    probes = np.stack(np.meshgrid(np.linspace(left, right, 41), np.linspace(bottom, top, 41)), -1)
+    lonlat = projection.degrees(probes.reshape(-1, 2))
+    lonlat = lonlat[np.isfinite(lonlat).all(axis=1)]
+    lonlat[:, 0] = (lonlat[:, 0] - projection.longitude + 180) % 360 - 180 + projection.longitude
+    spans = np.array([lonlat.min(axis=0), lonlat.max(axis=0)]).T
+    pole = np.copysign(90, projection.latitude)
+    round_pole = frame.contains(shapely.Point(projection.place(np.array([[0, pole]]))[0]))
+    if round_pole:
+        spans[0], spans[1, int(pole > 0)] = (-180, 180), pole
+    edges = shapely.linestrings([[(left, bottom), (right, bottom)], [(left, bottom), (left, top)]])
+    for along, (axis, sides) in enumerate([(axes.xaxis, "EW"), (axes.yaxis, "NS")]):
+        values = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*spans[along])
+        if along == 0 and np.ptp(spans[0]) > 120:
+            values = np.arange(-180, 180, 30)
+        ticks = {}
+        for value in values[np.abs(values) < (90 if along else 540)]:
+            course = np.insert(np.linspace(*spans[1 - along], 361)[:, None], along, value, axis=1)
+            line = projection.line(course)
+            axes.plot(*line.T, **_GRID)
+            label = degree_label(value, sides)
+            crossings = _crossings(line, edges[along])
+            if along and round_pole:
+                at = projection.place(np.array([[projection.longitude + 135, value]]))[0]
+                axes.annotate(
+                    label, at, fontsize=SMALL - 1, color="#5b6770", ha="center", va="center", zorder=4
+                )
+            elif len(crossings):
+                ticks[crossings[0, along]] = label
+        axis.set_ticks(list(ticks), list(ticks.values()))
+
+
+def _crossings(line: np.ndarray, edge: shapely.LineString) -> np.ndarray:
+    """Where a line meets an edge of the frame, extended a little so that one that ends there counts."""
+    line = line[np.isfinite(line).all(axis=1)]
+    if len(line) < 2:
+        return line[:0]
+    line = np.vstack([2 * line[0] - line[1], line, 2 * line[-1] - line[-2]])
+    return shapely.get_coordinates(shapely.linestrings(line) & edge)

@@ -1,0 +1,218 @@
+"""A map for print, with numbered regions, a legend and a true scale."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.path import Path
+from matplotlib.text import Text
+
+from .. import columns
+from ..basemap import BASEMAP_CREDIT
+from ..colours import BLANK, OTHER, Colouring, colour_by, doubtful, member_colouring, region_colouring
+from ..result import Result
+from .about import credit_of
+from .backdrop import draw_backdrop, draw_scale_bar
+from .drawing import INK, MM_PER_INCH, SMALL, Sheet, wrapped
+from .options import ExportOptions
+from .projection import Projection
+from .tables import region_numbers
+
+MOST_NUMBERS = 60
+MOST_VECTOR_POINTS = 10_000
+_LEFT, _GAP = 0.6, 0.09  # inches
+_LETTERS_PER_INCH = 17  # at the small size, with room to spare
+
+
+def plot(result: Result, **options: Any) -> Sheet:
+    """The map as a matplotlib figure. Save it with its `savefig`, or with `regiondisc.save`.
+
+    The keywords are `footprints`, `colour`, `title`, `credit` and `width`: see `ExportOptions`.
+    """
+    return draw(result, ExportOptions.from_dict(options))
+
+
+def png(result: Result, options: ExportOptions) -> bytes:
+    """The map as pixels."""
+    return draw(result, options).to_bytes("png", options.dpi)
+
+
+def svg(result: Result, options: ExportOptions) -> bytes:
+    """The map as a drawing. Over `MOST_VECTOR_POINTS` points become one picture within it."""
+    return draw(result, options).to_bytes("svg", options.dpi)
+
+
+def pdf(result: Result, options: ExportOptions) -> bytes:
+    """Like `svg`, with the fonts embedded."""
+    return draw(result, options).to_bytes("pdf", options.dpi)
+
+
+def draw(result: Result, options: ExportOptions) -> Sheet:
+    """The map, at its printed size."""
+    projection, width = Projection.of(result.points.geometry), options.width / MM_PER_INCH
+    xy = projection.points(result.points.geometry)
+    shapes = projection.polygons(result.footprints if options.footprints else result.regions.geometry)
+    frame = projection.world() if projection.kind == "world" else _frame(xy, shapes)
+    left, bottom, right, top = frame.bounds
+    sheet = Sheet((width, width), layout="none")
+    axes = sheet.add_plain_axes()
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+    draw_backdrop(axes, projection, frame)
+    keys = _draw_regions(axes, result, shapes) + _draw_points(axes, result, xy, options, width)
+    draw_scale_bar(axes, projection)
+    letters = (width - _LEFT) * _LETTERS_PER_INCH
+    axes.set_title(wrapped(options.title or "", letters * 0.6), fontsize=10, fontweight="bold", color=INK)
+    caption = wrapped(_caption(result, options, projection), letters * 1.15, 12)
+    note = sheet.text(0, 0, caption, fontsize=SMALL - 1, color=OTHER, va="bottom")
+    _stack(sheet, axes, _add_legend(sheet, keys, width - _LEFT), note)
+    return sheet
+
+
+def _frame(xy: np.ndarray, shapes: np.ndarray) -> shapely.Polygon:
+    """A box round everything, neither very tall nor very flat, with room below for the scale bar."""
+    corners = np.vstack([np.nanmin(xy, axis=0), np.nanmax(xy, axis=0), shapely.get_coordinates(shapes)])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    longest = (high - low).max() or 1.0
+    low, high = low - longest * np.array([0.04, 0.08]), high + 0.04 * longest
+    size = np.maximum(high - low, (high - low)[::-1] * [0.95, 0.4])
+    return shapely.box(*((low + high - size) / 2), *((low + high + size) / 2))
+
+
+def _draw_regions(axes: Axes, result: Result, shapes: np.ndarray) -> list[Artist]:
+    """Draw and number the regions, and return their entries for the legend."""
+    colouring, faint = region_colouring(result), doubtful(result)
+    colours = [colouring.colours[code] for code in colouring.codes]
+    numbers = [
+        f"({each})" if failed else str(each)
+        for each, failed in zip(region_numbers(result), faint, strict=True)
+    ]
+    drawn = np.flatnonzero(~shapely.is_empty(shapes))
+    outlines = PathCollection(
+        [_path(shape) for shape in shapely.orient_polygons(shapes[drawn])],
+        facecolors=[to_rgba(colours[each], 0.05 if faint[each] else 0.22) for each in drawn],
+        edgecolors=[to_rgba(colours[each], 0.45 if faint[each] else 1) for each in drawn],
+        linewidths=np.where(faint[drawn], 0.4, 0.9),
+        zorder=2,
+        gid="regions",
+    )
+    axes.add_collection(outlines, autolim=False)
+    _draw_numbers(axes, [(shapes[each], numbers[each], colours[each]) for each in drawn[:MOST_NUMBERS]])
+    keys: list[Artist] = []
+    for code in np.unique(colouring.codes):
+        own = [numbers[each] for each in np.flatnonzero(colouring.codes == code)]
+        label = f"{', '.join(own[:5])}{', …' if len(own) > 5 else ''}:  {colouring.labels[code]}"
+        colour = colouring.colours[code]
+        keys.append(Patch(facecolor=to_rgba(colour, 0.3), edgecolor=colour, label=label))
+    return keys
+
+
+def _path(shape: shapely.Geometry) -> Path:
+    rings = shapely.get_rings(shapely.get_parts(shape))
+    return Path.make_compound_path(*(Path(shapely.get_coordinates(ring), closed=True) for ring in rings))
+
+
+def _draw_numbers(axes: Axes, regions: list[tuple[shapely.Geometry, str, str]]) -> None:
+    """A number sits in its region. If it would hide the region or another number, it stands off on a line."""
+    step = 0.22 * float(np.ptp(axes.get_xlim())) * axes.figure.dpi / axes.figure.bbox.width
+    around = np.exp(1j * np.radians(45 + 135 * np.arange(32))) * (1 + np.arange(32) // 8)
+    taken: list[complex] = []
+    for shape, number, colour in regions:
+        largest = max(shapely.get_parts(shape), key=lambda part: part.area)
+        at = complex(*shapely.get_coordinates(largest.point_on_surface())[0])
+        places = at + step * (around if largest.area < 2 * step**2 else np.append(0, around))
+        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+        inside = (left < places.real) & (places.real < right) & (bottom < places.imag) & (places.imag < top)
+        free = inside & (np.abs(places[:, None] - np.array(taken)) > step).all(axis=1)
+        taken.append(places[free.argmax()])
+        axes.plot([at.real, taken[-1].real], [at.imag, taken[-1].imag], color=INK, linewidth=0.4, zorder=5)
+        badge = {"boxstyle": "round,pad=0.25,rounding_size=0.6", "fc": "white", "ec": colour, "lw": 0.7}
+        style = {"fontsize": SMALL, "fontweight": "bold", "color": INK, "ha": "center", "va": "center"}
+        axes.text(taken[-1].real, taken[-1].imag, wrapped(number, 20, 1), style, bbox=badge, zorder=6)
+
+
+def _draw_points(
+    axes: Axes, result: Result, xy: np.ndarray, options: ExportOptions, width: float
+) -> list[Artist]:
+    """Draw the points, and return their entries for the legend."""
+    colouring = _point_colouring(result, options.colour)
+    size = float(np.clip(12 * width / np.sqrt(len(xy)), 0.4, 3.6))
+    style: dict[str, Any] = {"marker": "o", "linestyle": "none", "markeredgewidth": 0}
+    keys: list[Artist] = [Patch(visible=False, label=f"{colouring.title}:")]
+    for code in np.unique(colouring.codes):
+        colour, label = colouring.colours[code], colouring.labels[code]
+        many = len(xy) > MOST_VECTOR_POINTS
+        axes.plot(
+            *xy[colouring.codes == code].T,
+            color=colour,
+            markersize=size,
+            rasterized=many,
+            zorder=3 if code else 1.5,
+            **style,
+        )
+        keys.append(Line2D([], [], color=colour, markersize=4, label=label, **style))
+    if options.colour is None:
+        kinds = (
+            {"Point in a region": OTHER, "Other point": BLANK} if len(result.regions) else {"Point": BLANK}
+        )
+        keys = [
+            Line2D([], [], color=colour, markersize=4, label=name, **style) for name, colour in kinds.items()
+        ]
+    return keys
+
+
+def _point_colouring(result: Result, name: str | None) -> Colouring:
+    if name is None:
+        return member_colouring(result)
+    unit = columns.unit(result.points, name)
+    return colour_by(columns.column(result.points, name), f"{name} ({unit})" if unit else str(name))
+
+
+def _caption(result: Result, options: ExportOptions, projection: Projection) -> str:
+    outlined = (
+        "Regions are drawn as footprints." if options.footprints else "Regions are drawn as convex hulls."
+    )
+    credit = credit_of(result, options)
+    sentences = [
+        outlined if len(result.regions) else "No region was found.",
+        "Faint ones, numbered in brackets, could be chance." if doubtful(result).any() else "",
+        f"The best {MOST_NUMBERS} are numbered." if len(result.regions) > MOST_NUMBERS else "",
+        projection.caption,
+        "" if projection.kind == "plane" else f"{BASEMAP_CREDIT}.",
+        f"Data: {credit}" if credit else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _add_legend(sheet: Sheet, keys: list[Artist], width: float) -> Legend:
+    letters = width * _LETTERS_PER_INCH
+    longest = min(max(len(str(key.get_label())) for key in keys), 44) + 4
+    across = int(np.clip(letters // longest, 1, 4))
+    labels = [wrapped(key.get_label(), letters / across - 4) for key in keys]
+    spacing = {"borderpad": 0, "borderaxespad": 0, "handlelength": 1.4, "columnspacing": 1}
+    return sheet.legend(
+        keys, labels, ncols=across, loc="lower left", fontsize=SMALL, frameon=False, **spacing
+    )
+
+
+def _stack(sheet: Sheet, axes: Axes, legend: Legend, caption: Text) -> None:
+    """Put the caption, the legend, the map and its title above each other, and cut the sheet to fit."""
+    sheet.keep_text_plain()
+    below, keys, above = (
+        each.get_window_extent().height / sheet.dpi for each in (caption, legend, axes.title)
+    )
+    width = sheet.get_figwidth()
+    across = width - _LEFT - _GAP
+    tall = across * np.ptp(axes.get_ylim()) / np.ptp(axes.get_xlim())
+    base = below + keys + 5 * _GAP
+    height = base + tall + above + 2 * _GAP
+    sheet.set_figheight(height)
+    caption.set_position((_LEFT / width, _GAP / height))
+    legend.set_bbox_to_anchor((_LEFT / width, (below + 2 * _GAP) / height))
+    axes.set_position((_LEFT / width, base / height, across / width, tall / height))

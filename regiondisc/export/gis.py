@@ -1,0 +1,115 @@
+"""GeoPackage and zipped Shapefile, in the data's own CRS."""
+
+import io
+import tempfile
+import warnings
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyogrio
+import shapely
+
+from .. import columns
+from ..errors import notify
+from ..result import Result
+from .about import about_table
+from .options import ExportOptions
+from .spreadsheets import table_csv
+from .tables import attributes, distinct, explanations, point_table, region_table
+
+_NAME_BYTES, _TEXT_BYTES = 10, 254
+
+warnings.filterwarnings("ignore", "'crs' was not provided", module=__name__)  # A plain plane has none.
+
+
+def geopackage(result: Result, options: ExportOptions) -> bytes:
+    """The layers regions, footprints and points, then the tables."""
+    return packaged(_layers(result) | explanations(result) | {"about": about_table(result, options)})
+
+
+def packaged(tables: dict[str, pd.DataFrame]) -> bytes:
+    """A GeoPackage of tables of simple types, with or without shapes."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "regions.gpkg")
+        for name, table in tables.items():
+            fields = _renamed(attributes(table), distinct(attributes(table).columns))
+            *_, key, shape = distinct([*fields.columns, "fid", "geom"])
+            own = {"FID": key, "GEOMETRY_NAME": shape}
+            # Many installed programs warn about the later versions.
+            _write(path, name, table, fields, layer_options=own, dataset_options={"VERSION": "1.2"})
+        return path.read_bytes()
+
+
+def shapefiles(result: Result, options: ExportOptions) -> bytes:
+    """A zip of the Shapefiles regions, footprints and points, with ``fields.csv`` for the full names."""
+    file, names = io.BytesIO(), []
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, table in _layers(result).items():
+            fields = attributes(table).drop(columns=[] if name == "points" else "sentence")
+            short = distinct(
+                ["".join(c if c.isalnum() else "_" for c in each) for each in fields], _NAME_BYTES
+            )
+            names.append(pd.DataFrame({"layer": name, "field": short, "column": fields.columns}))
+            fields = pd.DataFrame(
+                dict(zip(short, (_for_dbf(each) for _, each in fields.items()), strict=True))
+            )
+            _write(Path(folder, f"{name}.shp"), name, table, fields, layer_options={"ENCODING": "UTF-8"})
+            for part in sorted(Path(folder).glob(f"{name}.*")):
+                archive.write(part, part.name, compresslevel=1)
+        archive.writestr("fields.csv", table_csv(pd.concat(names)))
+        archive.writestr("about.csv", table_csv(about_table(result, options)))
+    return file.getvalue()
+
+
+def _layers(result: Result) -> dict[str, gpd.GeoDataFrame]:
+    regions = region_table(result)
+    footprints = regions.set_geometry(result.footprints.array)
+    return {"regions": regions, "footprints": footprints, "points": point_table(result)}
+
+
+def _write(path: Path, layer: str, table: pd.DataFrame, fields: pd.DataFrame, **options: Any) -> None:
+    """Write the fields with the table's shapes, if it has any."""
+    content = pa.Table.from_pandas(fields, preserve_index=False).replace_schema_metadata()
+    if isinstance(table, gpd.GeoDataFrame):
+        shapes = np.asarray(table.geometry.array)
+        shapes = np.where(shapely.is_empty(shapes), None, shapes)
+        if layer == "points":
+            kind = "Point Z" if shapely.has_z(shapes).any() else "Point"
+        else:
+            kind, (parts, owner) = "MultiPolygon", shapely.get_parts(shapes, return_index=True)
+            if len(parts):
+                shapely.multipolygons(parts, indices=owner, out=shapes)
+        name = distinct([*fields.columns, "geometry"])[-1]
+        content = content.append_column(name, pa.array(shapely.to_wkb(shapes), pa.binary()))
+        options |= {"geometry_name": name, "geometry_type": kind, "crs": table.crs and table.crs.to_wkt()}
+    pyogrio.write_arrow(content, path, layer, **options)
+
+
+def _renamed(fields: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    for old, new in zip(fields.columns, names, strict=True):
+        if old != new:
+            notify(f"Column {old!r} is exported as {new!r}, since names must differ in more than case.")
+    return fields.set_axis(names, axis=1)
+
+
+def _for_dbf(values: pd.Series) -> pd.Series:
+    """A column as dBase can hold it: times, and numbers that its fixed point would spoil, go as text."""
+    kind = columns.kind(values)
+    if kind == "number":
+        values = values.replace([np.inf, -np.inf], np.nan)
+        size = values.astype(float).abs()
+        if not (size.between(0, 1e-9, "neither") | (size >= 1e15)).any():
+            return values
+    elif kind == "boolean":
+        return values.astype("Int16")
+    texts = values.astype("str")
+    long = texts.str.len() > _TEXT_BYTES / 4
+    cut = texts[long].map(lambda text: text.encode()[:_TEXT_BYTES].decode(errors="ignore"))
+    if count := int((cut != texts[long]).sum()):
+        notify(f"A Shapefile cuts {count:,} texts of {values.name!r} at {_TEXT_BYTES} bytes. Try GeoPackage.")
+    return texts.mask(long, cut)

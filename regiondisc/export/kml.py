@@ -1,0 +1,81 @@
+"""KML for Google Earth, in the map's colours."""
+
+import html
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from ..colours import member_colouring, region_colouring
+from ..result import Result
+from .about import credit_of, title_of
+from .options import ExportOptions
+from .tables import attributes, part_table
+from .wgs84 import in_wgs84
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def kml(result: Result, options: ExportOptions) -> bytes:
+    """A placemark for each region or point, with its row as extended data."""
+    points = options.part == "points"
+    table = part_table(result, options.part or "regions")
+    colouring = member_colouring(result) if points else region_colouring(result)
+    rows = zip(attributes(table).to_dict("records"), colouring.codes, in_wgs84(table.geometry), strict=True)
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>\n<kml xmlns="http://www.opengis.net/kml/2.2"><Document>',
+        f"<name>{_text(title_of(result, options))}</name>",
+        f"<description>{_text(_text(credit_of(result, options)))}</description>",
+        *(_style(code, colour) for code, colour in enumerate(colouring.colours)),
+        *(_placemark(row, code, shape, points) for row, code, shape in rows),
+        "</Document></kml>\n",
+    ]
+    return "\n".join(lines).encode()
+
+
+def _text(value: object) -> str:
+    return html.escape(_NOT_XML.sub("\ufffd", str(value)))
+
+
+def _style(code: int, colour: str) -> str:
+    shade = colour[5:7] + colour[3:5] + colour[1:3]  # KML's order is opacity, blue, green, red.
+    return (
+        f'<Style id="s{code}"><IconStyle><color>ff{shade}</color><scale>0.6</scale></IconStyle>'
+        f"<LineStyle><color>ff{shade}</color><width>2</width></LineStyle>"
+        f"<PolyStyle><color>55{shade}</color></PolyStyle>"
+        "<BalloonStyle><text>$[description]</text></BalloonStyle></Style>"
+    )
+
+
+def _placemark(row: dict[str, Any], code: int, shape: shapely.Geometry, point: bool) -> str:
+    """A balloon shows its description as HTML, so the text in it is escaped twice."""
+    values = {_text(name): _text(value) for name, value in row.items() if pd.notna(value)}
+    balloon = "<br>".join(f"<b>{name}</b>: {value}" for name, value in values.items())
+    data = "".join(f'<Data name="{name}"><value>{value}</value></Data>' for name, value in values.items())
+    title = "" if point else f"<name>Region {values['region']}</name>"
+    return (
+        f"<Placemark>{title}<description><![CDATA[{balloon}]]></description><styleUrl>#s{code}</styleUrl>"
+        f"<ExtendedData>{data}</ExtendedData>{_geometry(shape)}</Placemark>"
+    )
+
+
+def _geometry(shape: shapely.Geometry | None) -> str:
+    if shape is None or not np.isfinite(shape.bounds).all():
+        return ""
+    if isinstance(shape, shapely.Point):
+        return f"<Point>{_coordinates(shape)}</Point>"
+    if isinstance(shape, shapely.MultiPolygon):
+        return f"<MultiGeometry>{''.join(map(_geometry, shape.geoms))}</MultiGeometry>"
+    rings = [("outer", shape.exterior), *(("inner", hole) for hole in shape.interiors)]
+    boundaries = "".join(
+        f"<{side}BoundaryIs><LinearRing>{_coordinates(ring.segmentize(1))}</LinearRing></{side}BoundaryIs>"
+        for side, ring in rings
+    )
+    return f"<Polygon><tessellate>1</tessellate>{boundaries}</Polygon>"
+
+
+def _coordinates(shape: shapely.Geometry) -> str:
+    pairs = (f"{x:.10f},{y:.10f}" for x, y in shapely.get_coordinates(shape).tolist())
+    return f"<coordinates>{' '.join(pairs)}</coordinates>"

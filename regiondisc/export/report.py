@@ -1,0 +1,78 @@
+"""One HTML file that tells the whole result. It holds no script, and fetches nothing."""
+
+import base64
+from collections.abc import Hashable
+from importlib import resources
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from ..colours import doubtful
+from ..headings import heading
+from ..measures import Measure
+from ..measures.wording import percent
+from ..result import Result
+from ..version import program
+from . import about
+from .charts import chart_svg
+from .figure import svg
+from .options import ExportOptions
+from .tables import as_text, explained, ranking
+
+MOST_LISTED, MOST_DETAILED = 200, 12
+
+
+def report(result: Result, options: ExportOptions) -> bytes:
+    """The map, the ranked regions, the tables and charts of the best ones, and how they were found."""
+    source = resources.files(__package__).joinpath("report.html").read_text("utf-8")
+    template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
+    page = template.render(
+        title=about.title_of(result, options),
+        program=program(),
+        result=result,
+        chance=int(doubtful(result).sum()),
+        map=_embedded(svg(result, options.replace(title=None, dpi=min(options.dpi, 200)))),
+        ranked=_cells(ranking(result).head(MOST_LISTED)),
+        details=[_detail(result, *region) for region in explained(result, MOST_DETAILED)],
+        methods=about.methods(result),
+        parameters=about.parameters(result),
+        credit=about.credit_of(result, options),
+        notes=options.notes,
+    )
+    return page.encode(errors="replace")
+
+
+def _detail(result: Result, label: Hashable, number: Any) -> dict[str, Any]:
+    chart = result.chart(label)
+    has_patterns = type(result.measure).ranked_patterns is not Measure.ranked_patterns
+    return {
+        "number": number,
+        "pattern": result.regions.at[label, "pattern"],
+        "chance": doubtful(result)[result.regions.index.get_loc(label)],
+        "sentence": result.sentence(label),
+        "table": _cells(result.table(label)),
+        "chart": chart and {"image": _embedded(chart_svg(chart)), "about": chart.y_title},
+        "patterns": has_patterns and _cells(result.patterns(label).head(5)),
+        "contrasts": [_contrast(row) for row in result.contrasts(label, 4).itertuples()],
+    }
+
+
+def _contrast(row: Any) -> str:
+    if row.direction == "more often":
+        here, elsewhere = f"{row.value} in {percent(row.inside)} of the points here", percent(row.outside)
+    else:
+        here, elsewhere = f"{row.direction} here: median {row.inside:,.6g}", f"{row.outside:,.6g}"
+    return f"{row.column} is {here}, against {elsewhere} elsewhere."
+
+
+def _embedded(drawing: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(drawing).decode()
+
+
+def _cells(table: pd.DataFrame) -> dict[str, Any]:
+    """A table as the template takes it: each column's heading, help and alignment, and rows of text."""
+    return {
+        "columns": [(*heading(str(name)), values.dtype.kind in "iuf") for name, values in table.items()],
+        "rows": list(zip(*(as_text(str(name), values) for name, values in table.items()), strict=True)),
+    }
