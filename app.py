@@ -31,7 +31,6 @@ def main() -> None:
             help=purpose,
         )
         for name, (icon, purpose) in PAGES.items()
-        if (FOLDER / f"{name}.py").exists()
     ]
     st.navigation(pages, position="top").run()
 

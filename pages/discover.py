@@ -9,14 +9,14 @@ from regiondisc.errors import InputError
 from regiondisc.ui import maps, question, ranking, region, search, shell, state
 from regiondisc.ui.text import show_notices
 
-asked, source = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
+asked, source = st.columns([3, 1], gap="medium", vertical_alignment="bottom")
 on_map, found = st.columns([1, 1], gap="medium")
 with source:
     layer = state.choose_layer()
 
 result, provisional = None, False
 try:
-    with asked:
+    with asked, st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         kind = question.choose_question()
     with st.sidebar, st.container(gap="xsmall"):
         question.edit_settings(kind, layer.data)
@@ -34,7 +34,7 @@ with on_map:
             "Colour points by",
             columns.data_columns(layer.data),
             index=None,
-            placeholder="Colour by a column",
+            placeholder="Colour by…",
             key="colour",
             label_visibility="collapsed",
             persist_state="session",
@@ -52,6 +52,12 @@ with on_map:
             disabled=not maps.has_tiles(layer.data),
             persist_state="session",
         )
+        dots = maps.has_dots_on_request(layer.data) and st.toggle(
+            "Sharp points",
+            key="dots",
+            help="Draw each point by itself, with a tooltip. It is slow without a graphics card.",
+            persist_state="session",
+        )
     with canvas:
         maps.show_map(
             layer.data,
@@ -62,6 +68,7 @@ with on_map:
             selected=selected,
             on_select=functools.partial(ranking.select, result),
             tiles=tiles,
+            dots=dots,
             height=410,
             width=510,
         )

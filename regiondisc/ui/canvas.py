@@ -2,10 +2,11 @@
 
 import functools
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import geopandas as gpd
 import numpy as np
+import pandas as pd
 import pyproj
 import shapely
 
@@ -92,11 +93,10 @@ class Canvas:
             lines = lines.clip_by_rect(-180, south, 180, south + 90).set_crs(lines.crs)
         placed = self.shapes(lines)
         span = float((box[1] - box[0]).max())
-        near = shapely.intersects(shapely.envelope(placed), shapely.box(*(box[0] - span), *(box[1] + span)))
-        tolerance = np.where(near, span / 2500, 0.5)
-        seen = shapely.length(placed) > 12 * tolerance
-        simple = shapely.simplify(placed[seen], tolerance[seen], preserve_topology=False)
-        return gpd.GeoSeries(simple, index=lines.index[seen])
+        window = shapely.box(*(box[0] - span), *(box[1] + span))
+        near = _simplified(gpd.GeoSeries(placed, lines.index), window, span / 1000, shapely.intersection)
+        far = _simplified(gpd.GeoSeries(placed, lines.index).loc[["coast"]], window, 1.2, shapely.difference)
+        return pd.concat([near, far])
 
     def _unwrapped(self, shape: shapely.Geometry) -> shapely.Geometry:
         def unwrap(ring: shapely.Geometry) -> np.ndarray:
@@ -108,6 +108,15 @@ class Canvas:
         parts = shapely.get_parts(shape)
         rings = shapely.get_rings(parts) if shapely.get_dimensions(shape) == 2 else parts
         return shapely.transform(shape, lambda _: np.concatenate([unwrap(ring) for ring in rings]))
+
+
+def _simplified(lines: gpd.GeoSeries, window: shapely.Polygon, tolerance: float, cut: Any) -> gpd.GeoSeries:
+    """Software WebGL pays for each segment, so none is kept that would not be seen."""
+    lines = lines[shapely.length(np.asarray(lines)) > 15 * tolerance].simplify(
+        tolerance, preserve_topology=False
+    )
+    lines = gpd.GeoSeries(cut(np.asarray(lines), window), lines.index)
+    return lines[shapely.length(np.asarray(lines)) > 0]
 
 
 def _degrees(xy: np.ndarray, crs: pyproj.CRS | None) -> np.ndarray:

@@ -24,7 +24,11 @@ def show_chart(chart: Chart, height: int = 260) -> None:
             "legend": legend,
         }
     if chart.reference:
-        layers += _reference(*chart.reference, "y" if chart.kind == "bars" else "x")
+        # As a row of the data, and not of the specification, the rule moves without a rebuild.
+        rule = pd.DataFrame({"label": [chart.reference[0]], "at": [float(chart.reference[1])]})
+        data = pd.concat([data.astype({"x": str}) if chart.kind == "bars" else data, rule], ignore_index=True)
+        layers[0]["transform"] = [{"filter": "!isValid(datum.label)"}]
+        layers += _reference("y" if chart.kind == "bars" else "x")
     _show(data, {"layer": layers}, height, f"{chart.y_title} by {chart.x_title}")
 
 
@@ -110,14 +114,18 @@ def _bars(chart: Chart) -> dict[str, Any]:
     return {"mark": {"type": "bar"}, "encoding": axes}
 
 
-def _reference(label: str, value: float, axis: str) -> list[dict[str, Any]]:
+def _reference(axis: str) -> list[dict[str, Any]]:
     at = {axis: {"field": "at", "type": "quantitative"}}
-    data = {"values": [{"at": float(value), "label": label}]}
+    only = [{"filter": "isValid(datum.label)"}]
     corner = {"x": "width", "align": "right", "dy": -7} if axis == "y" else {"y": 6, "align": "left", "dx": 4}
     return [
-        {"data": data, "mark": {"type": "rule", "strokeDash": [4, 3], "color": _RULE_COLOUR}, "encoding": at},
         {
-            "data": data,
+            "transform": only,
+            "mark": {"type": "rule", "strokeDash": [4, 3], "color": _RULE_COLOUR},
+            "encoding": at,
+        },
+        {
+            "transform": only,
             "mark": {"type": "text", "color": _RULE_COLOUR, **corner},
             "encoding": at | {"text": {"field": "label"}},
         },

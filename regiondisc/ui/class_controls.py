@@ -42,13 +42,19 @@ class _Each:
 
 
 def one_of(
-    label: str, hint: str, value: Any, options: Sequence[Any], key: str, blank: str | None = None
+    label: str,
+    hint: str,
+    value: Any,
+    options: Sequence[Any],
+    key: str,
+    blank: str | None = None,
+    name: Callable[[Any], str] = str,
 ) -> Any:
     """A select box that starts at `value`. Given a word for `blank`, it can be cleared to None."""
     options = list(dict.fromkeys([*options, *([] if value is None else [value])]))
     if key not in st.session_state and value is not None:
         st.session_state[key] = value
-    return st.selectbox(label, options, None if blank else 0, str, key, hint, placeholder=blank)
+    return st.selectbox(label, options, None if blank else 0, name, key, hint, placeholder=blank)
 
 
 def one_class(

@@ -67,9 +67,9 @@ def control(
         return st.text_input(label, value or "", key=key, help=hint).strip() or None
     if kind in ("choice", "column"):
         options = declaration.choices if kind == "choice" else column_choices(points, declaration.holds)
-        blank = _blank(declaration) if kind == "choice" else "none"
+        blank, name = (_blank(declaration), _spaced) if kind == "choice" else ("none", str)
         return class_controls.one_of(
-            label, hint, value, options, key, blank if declaration.default is None else None
+            label, hint, value, options, key, blank if declaration.default is None else None, name
         )
     if kind in ("columns", "values"):
         offered = column_choices(points, declaration.holds) if kind == "columns" else among
@@ -91,6 +91,10 @@ def label_of(declaration: Parameter) -> str:
 def column_choices(points: gpd.GeoDataFrame, kinds: Sequence[str]) -> list[str]:
     """The columns of these kinds."""
     return [name for name, kind in class_controls.column_kinds(points).items() if kind in kinds]
+
+
+def _spaced(choice: Any) -> str:
+    return str(choice).replace("_", " ")
 
 
 def _blank(declaration: Parameter) -> str:

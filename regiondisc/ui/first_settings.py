@@ -5,15 +5,13 @@ import contextlib
 import geopandas as gpd
 
 from ..errors import InputError, collect_notices
+from ..examples import EXAMPLES
 from ..layers.layer import Layer
 from ..layers.origin import SampleNode
-from ..measures import MEASURES, Colocation, Measure
-from ..measures.classes import high
+from ..measures import MEASURES, Measure
 from ..settings import Settings
 
-KOLA = Settings(
-    Colocation([high(name) for name in ("As", "Co", "Cr", "Cu", "Ni", "Pb", "Zn", "Sr", "La", "Th")])
-)
+KOLA = EXAMPLES["colocation"].settings
 
 
 def first_settings(layer: Layer) -> Settings:

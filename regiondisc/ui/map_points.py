@@ -17,8 +17,9 @@ from .canvas import Canvas
 from .media import Media
 from .memo import memo
 
-MOST_DOTS = 20_000
-PICTURE_PIXELS = 1600
+FEW_DOTS = 5000  # more make each frame slow without a graphics card
+MOST_DOTS = 200_000
+PICTURE_PIXELS = 1200
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +30,14 @@ class Placed:
     positions: np.ndarray
     rows: np.ndarray
     box: np.ndarray
+    all_points: bool
     token: str = field(default_factory=lambda: secrets.token_hex(4))
 
     @cached_property
     def pixels(self) -> tuple[np.ndarray, tuple[int, int]]:
         """Each point's index in a picture of the box, and that picture's shape."""
         size = self.box[1] - self.box[0]
-        across = min(PICTURE_PIXELS, 3 * np.sqrt(len(self.rows)))
-        width, height = np.ceil(size / size.max() * across).astype(int)
+        width, height = np.ceil(size / size.max() * PICTURE_PIXELS).astype(int)
         share = (self.canvas.flat(self.positions) - self.box[0]) / size
         column, row = (share[:, 0] * width).astype(np.int32), ((1 - share[:, 1]) * height).astype(np.int32)
         return row.clip(0, height - 1) * width + column.clip(0, width - 1), (height, width)
@@ -64,27 +65,29 @@ def point_layer(place: Placed, media: Media) -> dict[str, Any]:
     }
 
 
-def point_media(place: Placed, colouring: Colouring, values: pd.Series | None, labels: np.ndarray) -> Media:
+def point_media(
+    place: Placed, colouring: Colouring, values: pd.Series | None, labels: np.ndarray, dots: bool = False
+) -> Media:
     """The coloured points. A dot's tooltip gives its row and value, and it knows its region from `labels`."""
     codes = colouring.codes[place.rows]
-    if len(place.rows) > MOST_DOTS:
+    if len(place.rows) > (MOST_DOTS if dots else FEW_DOTS):
         return _picture(place, codes, colouring.rgb)
     tips = "Row " + pd.Series(place.rows + 1).astype("str")
     if values is not None:
         shown = values.iloc[place.rows].astype("str").fillna("missing").str[:200]
         tips += f"\n{colouring.title}: " + shown.reset_index(drop=True)
-    dots = pd.DataFrame(place.positions, columns=["x", "y"]).assign(tip=tips, region=labels[place.rows])
-    dots[["r", "g", "b"]] = colouring.rgb[codes]
+    table = pd.DataFrame(place.positions, columns=["x", "y"]).assign(tip=tips, region=labels[place.rows])
+    table[["r", "g", "b"]] = colouring.rgb[codes]
     blank_first = np.argsort(codes > 0, kind="stable")
-    return Media(dots.iloc[blank_first].to_json(orient="records", double_precision=7).encode())
+    return Media(table.iloc[blank_first].to_json(orient="records", double_precision=7).encode())
 
 
 def _picture(place: Placed, codes: np.ndarray, palette: np.ndarray) -> Media:
     index, shape = place.pixels
-    pixels = np.zeros(shape, np.uint8)
-    pixels.ravel()[index] = codes + 1
-    for step in (np.s_[1:, :], np.s_[:-1, :]), (np.s_[:, 1:], np.s_[:, :-1]):  # a dot is 2 by 2 pixels
-        pixels[step[0]] = np.where(pixels[step[0]], pixels[step[0]], pixels[step[1]])
+    pixels, radius = np.zeros(shape, np.uint8), min(3.7, 400 / np.sqrt(len(index)))
+    square = np.indices((7, 7)).reshape(2, -1).T - 3
+    offsets = square[np.hypot(*square.T) <= radius] @ [shape[1], 1]
+    pixels.put(index[:, None] + offsets, np.repeat(codes + 1, len(offsets)), mode="clip")
     picture, file = Image.fromarray(pixels), io.BytesIO()
     picture.putpalette(b"\xff\xff\xff" + palette.tobytes())
     picture.save(file, "png", transparency=0, compress_level=1)
@@ -106,4 +109,4 @@ def _place(points: gpd.GeoDataFrame) -> Placed:
     corners = np.array([extent.min(axis=0), extent.max(axis=0)]) if len(rows) else np.zeros((2, 2))
     low, high = canvas.flat(corners)
     margin = (high - low).max() / 200 or 0.01
-    return Placed(canvas, positions, rows, np.array([low - margin, high + margin]))
+    return Placed(canvas, positions, rows, np.array([low - margin, high + margin]), bool(all_points))

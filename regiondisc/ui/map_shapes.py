@@ -42,25 +42,19 @@ class Outlines:
 
 
 def region_layers(
-    place: Placed, result: Result, footprints: bool, coloured: bool, selected: int | None, clicks: int
+    place: Placed, result: Result, footprints: bool, coloured: bool, selected: int | None
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """The layers that go under the points, and those that go over them. Not `coloured`, all are grey."""
     shapes, media, numbers = memo(
         result, ("regions", footprints), lambda: _regions(place, result, footprints, coloured), coloured
     )
-    url = media.url()
-    # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
-    target = {"id": f"target {media.name} {clicks}", "data": url, "opacity": 0, "pickable": True}
-    under = [
-        _STYLED_BY_FEATURE | {"id": "regions", "data": url},
-        _STYLED_BY_FEATURE | target | {"stroked": False},
-    ]
+    under = [_STYLED_BY_FEATURE | {"id": "regions", "data": media.data(), "pickable": True}]
     over = [_number_layer(numbers)]
     if selected is not None:
         shape = shapes[[result.regions.index.get_loc(selected)]]
         style = [{"line": [31, 42, 51], "width": 2.5}]
         outline = memo(result, "selected", lambda: _features(shape, style), (media.name, selected))
-        over.insert(0, _STYLED_BY_FEATURE | {"id": "selected", "data": outline.url(), "filled": False})
+        over.insert(0, _STYLED_BY_FEATURE | {"id": "selected", "data": outline.data(), "filled": False})
     return under, over
 
 

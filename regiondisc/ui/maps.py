@@ -14,6 +14,7 @@ object. A browser shows at most eight maps on a page.
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import quote
@@ -29,7 +30,7 @@ from ..basemap import BASEMAP_CREDIT
 from ..colours import BLANK, CATEGORIES, Colouring, colour_by, doubtful, member_colouring, region_colouring
 from ..colours import region_number as region_number
 from ..result import Result
-from .map_points import Placed, placed, point_layer, point_media
+from .map_points import FEW_DOTS, MOST_DOTS, Placed, placed, point_layer, point_media
 from .map_shapes import Outlines as Outlines
 from .map_shapes import (
     basemap_layer,
@@ -56,6 +57,7 @@ def show_map(
     on_select: Callable[[int], None] | None = None,
     outlines: Sequence[Outlines] = (),
     tiles: bool = False,
+    dots: bool = False,
     height: int = 440,
     width: int = 640,
 ) -> None:
@@ -65,22 +67,23 @@ def show_map(
     quantile, or evenly between `limits`. Without it, points take their region's colour. A layer of polygons
     or lines is drawn as such. `result` adds its numbered regions as hulls or `footprints`; a click on one
     calls `on_select` with its index before the rerun. `tiles` fetches an online background.
+    Many points are drawn as one picture, unless `dots` asks for sharp ones with tooltips.
     The map fills its container; `width` only says how many pixels to expect, for the first zoom.
     """
     place = placed(points)
     own = memo(points, "own shapes", lambda: _own_shapes(points))
     layers = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
     layers += [outline_layer(place, each, index) for index, each in enumerate([*own, *outlines])]
-    media, legend = _points(points, key, colour, title, limits, result)
-    dots, clicks = point_layer(place, media), st.session_state.get(f"{key} clicks", 0)
-    dots["id"] += f" {clicks}"
+    media, legend = _points(points, key, colour, title, limits, result, dots)
     under, over = (
-        region_layers(place, result, footprints, colour is None, selected, clicks)
-        if result is not None
-        else ([], [])
+        ([], []) if result is None else region_layers(place, result, footprints, colour is None, selected)
     )
+    layers += [*under, point_layer(place, media), *over]
+    # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
+    clicks = st.session_state.setdefault(f"{key} clicks", Counter())
+    layers = [layer | {"id": f"{layer['id']}:{clicks[layer['id']]}"} for layer in layers]
     st.pydeck_chart(
-        deck(place, [*layers, *under, dots, *over], tiles, (width, height)),
+        deck(place, layers, tiles, (width, height)),
         height=height,
         key=key,
         on_select=(lambda: _clicked(key, on_select)) if on_select else "ignore",
@@ -94,8 +97,13 @@ def has_tiles(points: gpd.GeoDataFrame) -> bool:
     return placed(points).canvas.kind == "mercator"
 
 
+def has_dots_on_request(points: gpd.GeoDataFrame) -> bool:
+    """Whether the layer is drawn as a picture, yet is small enough for `dots`."""
+    return FEW_DOTS < len(placed(points).rows) <= MOST_DOTS
+
+
 def _own_shapes(points: gpd.GeoDataFrame) -> list[Outlines]:
-    if points.geom_type.dropna().eq("Point").all():
+    if placed(points).all_points:
         return []
     return [Outlines(points.geometry.copy(), colour=CATEGORIES[0], filled=True)]
 
@@ -107,6 +115,7 @@ def _points(
     title: str,
     limits: tuple[float, float] | None,
     result: Result | None,
+    dots: bool,
 ) -> tuple[Media, str]:
     values, version = None, colour
     if isinstance(colour, str):
@@ -124,9 +133,9 @@ def _points(
             colouring = member_colouring(result)
         else:
             colouring = Colouring("", np.ones(len(points), np.uint8), [BLANK, CATEGORIES[0]], ["", ""])
-        return point_media(placed(points), colouring, values, labels), colouring.legend()
+        return point_media(placed(points), colouring, values, labels, dots), colouring.legend()
 
-    return memo(points if result is None else result, ("points", key), build, (version, title, limits))
+    return memo(points if result is None else result, ("points", key), build, (version, title, limits, dots))
 
 
 def deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
@@ -154,8 +163,8 @@ def deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[i
 
 
 def _clicked(key: str, on_select: Callable[[int], None]) -> None:
-    for objects in st.session_state[key]["selection"]["objects"].values():
-        st.session_state[f"{key} clicks"] = st.session_state.get(f"{key} clicks", 0) + 1
+    for layer, objects in st.session_state[key]["selection"]["objects"].items():
+        st.session_state[f"{key} clicks"][layer.partition(":")[0]] += 1
         region = objects[0].get("properties", objects[0]).get("region", -1)
         if region >= 0:
             on_select(region)

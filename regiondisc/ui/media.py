@@ -1,11 +1,15 @@
 """Sending bulky map data to the browser by URL: once, and outside the page's own messages."""
 
 import base64
+import json
 import secrets
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 from streamlit import runtime
+
+_SMALL = 16_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +19,10 @@ class Media:
     content: bytes
     mimetype: str = "application/json"
     name: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    def data(self) -> Any:
+        """JSON for a layer: itself if it is small, so that it is drawn with the page, and else its URL."""
+        return json.loads(self.content) if len(self.content) < _SMALL else self.url()
 
     def url(self) -> str:
         """Serve the bytes until the visit's next rerun that does not ask for this URL."""

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ..algorithms import ALGORITHMS, Algorithm
 from ..errors import InputError
+from ..examples import EXAMPLES
 from ..measures import MEASURES, Measure
 from ..measures.numeric import fitting_transform
 from ..settings import Settings
@@ -20,10 +21,10 @@ from .text import plain
 
 
 def choose_question() -> type[Measure]:
-    """The select box of questions, and the measure that answers the chosen one."""
+    """The select box of questions with its example button, and the measure that answers the chosen one."""
     current = type(state.current_settings().measure)
     kinds = list(dict.fromkeys([*MEASURES.values(), current]))
-    return st.selectbox(
+    kind = st.selectbox(
         "Question",
         kinds,
         kinds.index(current),
@@ -31,6 +32,13 @@ def choose_question() -> type[Measure]:
         key=f"question-{state.controls_key()}",
         icon=":material/search:",
     )
+    if example := EXAMPLES.get(kind.key):
+        st.button(
+            "Show an example",
+            help=plain(f"{example.title}. Your own layers are kept."),
+            on_click=lambda: state.adopt(example.settings, example.layer()),
+        )
+    return kind
 
 
 def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:

@@ -18,7 +18,7 @@ from .tables import show_table
 from .text import counted
 
 _FIRST = ["pattern", "n_points", "n_locations", "interestingness", "reward", "p_value"]
-_P_VALUES = (
+P_VALUES = (
     "**p** is how often shuffled data gave a region this strong anywhere on the map. A small p says "
     "“not spatially random” and no more: smooth natural variation also passes, and p knows nothing of "
     "the settings you tried before."
@@ -40,7 +40,11 @@ def selected(result: Result | None) -> int | None:
 
 def select(result: Result, region: int) -> None:
     """Pick a region. It is remembered by some of its rows, so that it stays picked as the sliders move."""
-    rows = np.flatnonzero(result.labels == region)
+    select_rows(np.flatnonzero(result.labels == region))
+
+
+def select_rows(rows: np.ndarray) -> None:
+    """Pick whichever region holds most of these row positions of the active layer."""
     st.session_state["selected rows"] = state.identity()[0], rows[:: 1 + len(rows) // 200].copy()
 
 
@@ -66,11 +70,11 @@ def show_ranking(result: Result, provisional: bool) -> None:
     )
     show_sentence(result, chosen)
     if regions["p_value"].notna().any():
-        st.caption(_P_VALUES)
+        st.caption(P_VALUES)
 
 
 def show_downloads(result: Result, footprints: bool) -> None:
-    """The regions, with the outlines that the map shows, and the labelled points. Each is made when asked for."""
+    """The regions, with the outlines that the map shows, and the labelled points."""
     shapes = "geojson" if on_earth(result.points.crs) else "gpkg"
     files = {
         "regions": (shapes, "footprints" if footprints else "regions"),

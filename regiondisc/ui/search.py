@@ -5,11 +5,12 @@ import streamlit as st
 from ..result import Result
 from ..settings import Settings
 from ..significance import fewest_shuffles
-from ..study import SMALL_DATA, Study
+from ..study import Study
 from . import jobs, state
 from .text import counted
 
 PATIENCE = 2.0  # seconds for which a rerun waits for regions before it shows progress instead
+QUICK_WORK = 1_500_000  # points times shuffles that take no longer than drawing the page twice
 LIGHT_POINTS = 250_000
 LIGHT_POINTS_SLOW_SHUFFLES = 25_000
 
@@ -71,7 +72,6 @@ def _first_look(study: Study, settings: Settings) -> Settings | None:
         return None
     if not settings.algorithm.needs_shuffles:
         return settings.replace(permutations=0)
-    small = len(study.points) <= SMALL_DATA
-    if (settings.permutations or 99) <= (999 if small else fewest_shuffles(settings.alpha)):
-        return None
-    return settings.replace(permutations=0)
+    shuffles = max(settings.permutations or 99, fewest_shuffles(settings.alpha))
+    worth_it = shuffles > fewest_shuffles(settings.alpha) and shuffles * len(study.points) > QUICK_WORK
+    return settings.replace(permutations=0) if worth_it else None

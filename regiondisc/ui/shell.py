@@ -1,17 +1,18 @@
 """What surrounds every page: its look, and the one place where errors become messages."""
 
 import gc
+import importlib
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import streamlit as st
 
-from ..errors import InputError
+from ..errors import InputError, collect_notices
 from .text import plain
 
 UNEXPECTED = "Something went wrong on our side"
-
+_importing = threading.Lock()
 _MARK = (
     '<path d="M3 9 12 2l11 4 2 12-9 7-11-4z" fill="#0b6e8a" fill-opacity=".18" stroke="#0b6e8a" '
     'stroke-width="1.8" stroke-linejoin="round"/><g fill="#0b6e8a"><circle cx="11" cy="10" r="2"/>'
@@ -39,10 +40,12 @@ _STYLE = """<style>
 
 
 def dress() -> None:
-    """Set the tab's title, the logo and the margins."""
+    """Set the tab's title, the logo and the margins, and wait until the libraries are loaded."""
     st.set_page_config("regiondisc", _ICON, layout="wide", initial_sidebar_state=340)
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+    with _importing:  # two threads that import one package from different ends can see it half made
+        pass
 
 
 def show_error(error: BaseException) -> bool:
@@ -75,5 +78,17 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    # Streamlit collects garbage after every rerun; this spares it the libraries' million objects.
+    with _importing:
+        from ..basemap import basemap_lines
+        from ..samples import sample
+        from ..study import Study
+        from .first_settings import KOLA
+
+        for name in ("maps", "question", "ranking", "search"):
+            importlib.import_module(f"{__package__}.{name}")
+    with collect_notices():
+        Study(sample("kola")).run(KOLA.replace(permutations=0))
+    basemap_lines()
+    # Streamlit collects garbage after every rerun. This spares it the objects of the libraries.
+    gc.collect()
     gc.freeze()

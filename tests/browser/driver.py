@@ -63,6 +63,7 @@ def start_chromium(playwright):
     flags = [
         "--use-angle=swiftshader",
         "--enable-unsafe-swiftshader",
+        "--disable-gpu-compositing",  # as without a graphics card: only the map goes through software WebGL
         "--no-proxy-server",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     ]
@@ -90,8 +91,12 @@ class Dashboard:
 
     def go(self, title):
         """Change page within the visit, by the navigation bar."""
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first.click()
+        self.link(title).click()
         return self.wait()
+
+    def link(self, title):
+        """A page's link in the navigation bar."""
+        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first
 
     def wait(self, jobs=True):
         """Wait for the rerun and, unless `jobs` is false, for background work. Fail if the page crashed."""
@@ -168,6 +173,12 @@ class Dashboard:
                 "button"
             ).first.click()
         return Path(download.value.path()).read_bytes()
+
+    def click_row(self, key, row, wait=True):
+        """Click a row of the table that `show_table` drew with this key. The first is 0."""
+        grid = self.page.locator(f".st-key-{key}").get_by_test_id("stDataFrame")
+        grid.click(position={"x": 120, "y": 44 + 28 * row}, delay=30)
+        return self.wait() if wait else self
 
     def table(self, key=None):
         """The rows in view of a `st.dataframe`, header first: that with this key, or else the first."""

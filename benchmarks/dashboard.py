@@ -1,0 +1,189 @@
+"""The dashboard's response times, in a real browser.
+
+    python -m benchmarks.dashboard [launch] [sliders] [million] [visitors] [memory]
+
+A time runs from the release of the mouse until the new map data has arrived and a frame is painted. Chromium
+draws with software WebGL on the server's own cores, so a desktop with a graphics card is quicker.
+"""
+
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+from playwright.sync_api import sync_playwright
+
+import regiondisc as rd
+from regiondisc.ui.first_settings import KOLA
+from tests.browser.driver import Dashboard, serve, start_chromium
+
+Row = tuple[str, str, str]
+
+_WATCH = """([text, files]) => {
+    performance.clearResourceTimings();
+    let released = performance.now();
+    addEventListener("pointerup", () => { released = performance.now(); }, {capture: true, once: true});
+    const fetched = () => performance.getEntriesByType("resource").filter(e => e.name.includes("/media/"));
+    const told = () => document.querySelector('.st-key-sentence [data-stale="false"]')?.textContent ?? "";
+    window.timed = new Promise(done => {
+        const look = () => fetched().length >= files && told().includes(text)
+            ? requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - released)))
+            : setTimeout(look, 10);
+        look();
+    });
+}"""
+_WATCH_RERUN = """() => {
+    let released;
+    addEventListener("pointerup", () => { released = performance.now(); }, {capture: true, once: true});
+    const app = document.querySelector('[data-testid="stApp"]');
+    window.timed = new Promise(done => new MutationObserver(() => {
+        if (app.dataset.testScriptState === "notRunning")
+            requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now() - released)));
+    }).observe(app, {attributeFilter: ["data-test-script-state"]}));
+}"""
+
+
+def planted(size: int, folder: Path) -> Path:
+    """A file of six skewed columns, of which two are raised in a disc and two in a band."""
+    rng = np.random.default_rng(size)
+    x, y = rng.random((2, size))
+    values = rng.normal(size=(size, 6))
+    values[np.hypot(x - 0.3, y - 0.65) < 0.15, :2] += 1.2
+    values[(abs(y - 0.2) < 0.06) & (x > 0.4), 2:4] += 1.2
+    table = pd.DataFrame(np.exp(values), columns=["As", "Cu", "Ni", "Pb", "Sr", "Zn"])
+    path = folder / f"planted_{size}.parquet"
+    table.assign(longitude=5 + 8 * x, latitude=45 + 6 * y).to_parquet(path)
+    return path
+
+
+def timed(visitor: Dashboard, act: Callable[[], Any], text: str = "Region", files: int = 1) -> float:
+    """Seconds from the action until the sentence holds `text` and so many new files of map data have come."""
+    visitor.page.evaluate(_WATCH, [text, files])
+    act()
+    return visitor.page.evaluate("window.timed") / 1000
+
+
+@contextmanager
+def visit(browser: Any, folder: Path, **env: str) -> Iterator[tuple[Dashboard, int]]:
+    """A new server, a visitor who has not opened it yet, and the server's process id."""
+    with serve(folder / "server.txt", env=env) as (url, process):
+        visitor = Dashboard(browser, url)
+        yield visitor, process.pid
+        visitor.context.close()
+
+
+def launch(browser: Any, folder: Path) -> Iterator[Row]:
+    """From starting the process to regions on the map, with an empty and then a full compile cache."""
+    for name, goal in (("First launch, compiling", "20 s"), ("Later launch", "5 s")):
+        started = time.perf_counter()
+        with visit(browser, folder, NUMBA_CACHE_DIR=str(folder / "compiled")) as (visitor, _):
+            visitor.page.goto(visitor.url, wait_until="commit")
+            visitor.page.locator(".st-key-sentence").wait_for()
+            visitor.page.locator("#deckgl-overlay").wait_for()
+            timed(visitor, lambda: None, files=0)
+            yield f"{name}, to regions on the map", f"{time.perf_counter() - started:.1f} s", goal
+
+
+def sliders(browser: Any, folder: Path) -> Iterator[Row]:
+    """From releasing a slider to the first regions."""
+    with visit(browser, folder) as (visitor, _):
+        for size, goal in ((0, ""), (10_000, "0.5 s"), (100_000, "2 s")):
+            visitor.open("data").upload(planted(size, folder)).go("Discover") if size else visitor.open()
+            seconds = []
+            for step in range(1, 4):
+                for label, value in (
+                    ("Threshold", 1 + step / 10),
+                    ("strength", 1 + step / 5),
+                    ("size", 1 + step / 10),
+                ):
+                    seconds.append(timed(visitor, partial(visitor.slide, label, value, wait=False)))
+                    visitor.wait()
+            figures = f"{statistics.median(seconds):.2f} s (worst {max(seconds):.2f})"
+            yield f"Slider to new regions, {size or 606:,} points", figures, goal
+
+
+def million(browser: Any, folder: Path) -> Iterator[Row]:
+    """Selecting a region and changing page, with a million points."""
+    with visit(browser, folder) as (visitor, _):
+        visitor.open("data").upload(planted(1_000_000, folder)).go("Discover")
+        run = visitor.page.get_by_role("button", name="Run")
+        yield "Run to first regions, 1,000,000 points", f"{timed(visitor, run.click):.1f} s", ""
+        visitor.wait()
+        seconds = []
+        for row in (1, 0, 1, 0, 1):
+            seconds.append(
+                timed(
+                    visitor, partial(visitor.click_row, "ranking", row, wait=False), f"Region {row + 1}.", 0
+                )
+            )
+            visitor.wait()
+        yield "Select a region, 1,000,000 points", f"{statistics.median(seconds):.2f} s", "1 s"
+        for title in ("Data", "Combine", "Explore", "Tune", "Compare", "Publish", "Learn", "Discover"):
+            yield f"Change page to {title}, 1,000,000 points", f"{page_change(visitor, title):.2f} s", "1 s"
+
+
+def page_change(visitor: Dashboard, title: str) -> float:
+    """Seconds from the click on a page's link until its script has run and a frame is painted."""
+    visitor.page.evaluate(_WATCH_RERUN)
+    visitor.link(title).click()
+    seconds = visitor.page.evaluate("window.timed") / 1000
+    visitor.wait()
+    return seconds
+
+
+def visitors(browser: Any, folder: Path) -> Iterator[Row]:
+    """Four visitors move a slider at once. Each must get what the library gives for their settings."""
+    thresholds = (1.25, 1.5, 2, 2.5)
+    with visit(browser, folder) as (first, _):
+        four = [each.open() for each in (first, *(Dashboard(browser, first.url) for _ in range(3)))]
+        started = time.perf_counter()
+        for visitor, th in zip(four, thresholds, strict=True):
+            visitor.slide("Threshold", th, wait=False)
+        for visitor in four:
+            visitor.page.wait_for_function("!document.querySelector('[data-test-script-state=running]')")
+        seconds = time.perf_counter() - started
+        shown = [[int(row[2]) for row in visitor.wait().table("ranking")[1:]] for visitor in four]
+        for visitor in four[1:]:
+            visitor.context.close()
+    wanted = [
+        rd.discover(rd.sample("kola"), KOLA.measure.replace(th=th)).regions["n_points"] for th in thresholds
+    ]
+    right = sum(seen == list(sizes[: len(seen)]) for seen, sizes in zip(shown, wanted, strict=True))
+    yield "Four visitors at once", f"{right} of 4 right, in {seconds:.1f} s", "4 right"
+
+
+def memory(browser: Any, folder: Path) -> Iterator[Row]:
+    """The server's resident memory over 200 slider moves, each to settings not seen before."""
+    with visit(browser, folder) as (visitor, pid):
+        visitor.open("data").upload(planted(10_000, folder)).go("Discover")
+        megabytes = []
+        for move in range(220):
+            label, value = ("size", 1.02 + move % 20 / 50) if move % 20 else ("Threshold", 1.05 + move / 400)
+            timed(visitor, partial(visitor.slide, label, value, wait=False))
+            if move % 100 == 19:
+                visitor.wait()
+                megabytes.append(f"{psutil.Process(pid).memory_info().rss / 1e6:.0f}")
+    yield "Memory after 0, 100 and 200 slider moves", f"{', '.join(megabytes)} MB", "flat"
+
+
+def main(names: list[str]) -> None:
+    """Run the named parts, or all, and print a table."""
+    parts = {part.__name__: part for part in (launch, sliders, million, visitors, memory)}
+    print("| Dashboard | Measured | Goal |\n|---|---|---|")
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = start_chromium(playwright)
+        for name in names or parts:
+            for row in parts[name](browser, Path(folder)):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

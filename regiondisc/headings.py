@@ -1,0 +1,51 @@
+"""Plain headings and readable number formats for the columns of a result's tables."""
+
+import numpy as np
+import pandas as pd
+
+_HEADINGS = {
+    "n_points": ("Points", "How many rows the region holds."),
+    "n_locations": ("Sites", "How many distinct locations those rows have."),
+    "interestingness": ("Strength", "Interestingness, i(r): the formula beside the sliders."),
+    "reward": ("Reward", "Strength times the number of points to the power β. Regions are ranked by it."),
+    "p_value": ("p", "The share of shuffles in which the search found a region at least as strong."),
+    "area_km2": ("Area, km²", "The area of the footprint."),
+    "n_pattern": ("Hold all", "How many points hold every class of the pattern."),
+    "expected_pattern": ("Expected", "How many would, were the classes independent within the region."),
+    "n_class": ("In class", "How many of the points hold the class."),
+    "rule": ("Holds where", None),
+    "count": ("Count", "How many of the region's points hold the class."),
+    "known": ("Of", "How many of the region's points have a known value."),
+    "share": ("Share", "Within the region."),
+    "prior": ("Prior", "The share in the whole layer."),
+    "lambda": ("λ", "Share divided by prior: how many times as common as overall."),
+    "z": ("z", "The class's score."),
+    "kappa": ("κ", "The pattern's score. The best one is the region's strength."),
+}
+
+
+def heading(name: str) -> tuple[str, str | None]:
+    """A column's heading, and a sentence of help if it needs one.
+
+    >>> heading("median_inside"), heading("pH")
+    (('Median inside', None), ('pH', None))
+    """
+    words = name.replace("_", " ")
+    return _HEADINGS.get(name, (words.capitalize() if words.isascii() and words.islower() else words, None))
+
+
+def is_share(name: str, values: pd.Series) -> bool:
+    """Whether the column is best shown in percent."""
+    return name.startswith(("share", "prior")) and values.dtype.kind == "f"
+
+
+def number_format(name: str, values: pd.Series) -> str:
+    """A printf format that gives most of the column's values three digits or more.
+
+    >>> number_format("reward", pd.Series([614.2, 1486.0])), number_format("z", pd.Series([0, 2.66]))
+    ('%,.0f', '%,.2f')
+    """
+    sizes = values.abs()[np.isfinite(values) & (values != 0)]
+    if name == "p_value" or sizes.empty or (sizes.min() < 0.001 and sizes.max() < 1000):
+        return "%.3g"
+    return f"%,.{int(np.clip(2 - np.floor(np.log10(sizes.quantile(0.25))), 0, 4))}f"
