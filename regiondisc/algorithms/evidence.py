@@ -1,0 +1,64 @@
+"""How strongly each location, by itself, speaks for belonging to a region. It works for any measure."""
+
+import dataclasses
+
+import numpy as np
+from scipy.special import expit
+
+from ..problem import Objective
+
+STRONGEST = 5.0  # nats: no single location, however extreme, decides an edge
+SELECTION = 0.6
+
+
+def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
+    """The gradient of interestingness at a region's sums: which statistics it lives on, and how."""
+    steps = 1e-5 * (np.abs(total) + 1e-3 * total[0])
+    plain = dataclasses.replace(objective, beta=0.0, max_points=np.inf)
+    scores = plain.rewards(np.vstack([total, total + np.diag(steps)]), side)
+    return (scores[1:] - scores[0]) / steps
+
+
+def log_odds(
+    towards: np.ndarray, inside: np.ndarray, outside: np.ndarray, asked: np.ndarray, size: int
+) -> tuple[np.ndarray, float] | None:
+    """The log-likelihood ratio, inside against outside, of the `asked` locations, and its mean contrast.
+
+    The three arrays are rows of sums; `inside` is a sample of a region of `size` locations. Each row is
+    reduced to one number along `towards`, and a logistic regression turns that into a ratio. For shares,
+    normal means, variances and correlations this is the exact form. None if nothing tells the two apart.
+    """
+    inner, outer, values = (rows[:, 1:] @ towards[1:] / rows[:, 0] for rows in (inside, outside, asked))
+    both = np.concatenate([inner, outer])
+    centre, spread = both.mean(), both.std()
+    if not (len(outer) and spread > 1e-9 * abs(centre) and inner.mean() > outer.mean()):
+        return None
+    slope, intercept = _logistic((both - centre) / spread, len(inner))
+
+    def ratio(numbers: np.ndarray) -> np.ndarray:
+        return np.clip(slope * (numbers - centre) / spread + intercept, -STRONGEST, STRONGEST)
+
+    gain = float(ratio(inner).mean())
+    contrast = gain - float(ratio(outer).mean())
+    # A search picks the lucky part of a weak region, which makes the rest of it look too weak to belong.
+    return ratio(values) + SELECTION * contrast / np.sqrt(max(1, gain * size)), contrast
+
+
+def _logistic(values: np.ndarray, inside: int) -> tuple[float, float]:
+    """Newton's method, with Platt's softened labels so that a perfect split stays finite."""
+    outside = len(values) - inside
+    labels = np.repeat([(inside + 1) / (inside + 2), 1 / (outside + 2)], [inside, outside])
+    design, prior, ridge = (
+        np.array([values, np.ones(len(values))]),
+        np.log(inside / outside),
+        np.array([1, 1e-6]),
+    )
+    fit = np.array([0, prior])
+    for _ in range(15):
+        chance = expit(fit @ design)
+        curvature = (design * (chance * (1 - chance))) @ design.T + np.diag(ridge)
+        step = np.linalg.solve(curvature, design @ (labels - chance) - ridge * fit)
+        fit += step / max(1, np.abs(step).max() / 1.5)
+        if np.abs(step).max() < 0.01:
+            break
+    return fit[0], fit[1] - prior
