@@ -7,6 +7,7 @@ from ..layers.layer import Layer, from_sample
 from ..layers.origin import StepNode
 from ..layers.steps import STEPS, AnyWithin, StackLayers, Step, fits
 from . import state
+from .step_form import OTHER_LAYER
 from .text import plain, show_notices
 
 _LAYER, _STEP, _NAME = "combine-layer", "combine-step", "combine-name"
@@ -99,22 +100,38 @@ def _show(layer: str, step: str | None = None) -> None:
 
 
 def _start_example() -> None:
-    for layer in (from_sample("farms"), from_sample("wells")):
+    farms, wells = from_sample("farms"), from_sample("wells")
+    for layer in (farms, wells):
         if layer.name not in state.layers():
             state.add_layer(layer)
-    _show(layer.name, AnyWithin.function)
+    st.session_state[OTHER_LAYER] = farms.name
+    _show(wells.name, AnyWithin.function)
 
 
 def _apply(draft: Layer, own_name: str) -> None:
-    name = st.session_state[_NAME].strip() or own_name
-    _show(state.add_layer(draft.renamed(name or draft.name), replace=not name).name)
+    if name := st.session_state[_NAME].strip() or own_name:
+        _show(state.add_layer(draft.renamed(name)).name)
+    else:
+        _replace(draft)
 
 
 def _undo(layer: Layer) -> None:
     """A step that made a new layer is undone by removing that layer."""
     previous = layer.previous
     assert previous is not None
+    if previous.name == layer.name:
+        _replace(previous)
+        return
     state.remove_layer(layer.name)
     if previous.name not in state.layers():
         state.add_layer(previous)
     _show(previous.name)
+
+
+def _replace(layer: Layer) -> None:
+    """Put a layer in its namesake's place. The last search's settings stay, if their columns do."""
+    last = next((run.settings for run in state.history() if run.layer == layer.name), None)
+    state.add_layer(layer, replace=True)
+    if last and set(last.measure.column_names()) <= set(layer.data.columns):
+        state.adopt(last)
+    _show(layer.name)

@@ -60,7 +60,7 @@ def _show(layer: Layer, mapped: pd.DataFrame, colouring: dict[str, Any], others:
 def _show_rows(table: pd.DataFrame, rows: np.ndarray, first: list[str], key: str) -> None:
     names = [name for name, dtype in table.dtypes.items() if dtype.name != "geometry"]
     shown = pd.DataFrame(table.iloc[rows[:MOST_ROWS]][list(dict.fromkeys([*first, *names]))])
-    st.dataframe(shown, height=HEIGHT - 15, hide_index=True, key=key, placeholder="")
+    st.container(key=key).dataframe(shown, height=HEIGHT - 15, hide_index=True, placeholder="")
     if len(rows) > MOST_ROWS:
         st.caption(f"The first {MOST_ROWS} rows.")
 

@@ -1,5 +1,7 @@
 """A step's form, made from its declared parameters, and the layer that it would make."""
 
+import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -9,16 +11,16 @@ from .. import columns
 from ..errors import InputError
 from ..layers.layer import Layer, from_source, from_step
 from ..layers.sources import Upload
-from ..layers.steps import StackLayers, Step, fits
+from ..layers.steps import AttachPolygon, StackLayers, Step, fits
 from ..layers.steps.base import HOLDS_IN_WORDS
-from ..parameters import Parameter
 from . import state
-from .controls import column_choices, control, label_of
+from .controls import column_choices, control
 from .memo import memo
 from .step_suggestions import completed, suggestions
 from .text import plain
 
 MOST_VALUES = 1000
+OTHER_LAYER = "combine-other"
 
 
 def show_heading(kind: type[Step]) -> None:
@@ -34,7 +36,8 @@ def draft(kind: type[Step], layer: Layer, controls: Any) -> Layer | None:
     if values is None:
         needed = "Upload a GeoTIFF" if kind.needs[1] == "raster" else "Choose the other layer"
         if kind.needs[1] != "raster" and not _partners(kind, layer):
-            needed = f"Load a second layer ({HOLDS_IN_WORDS[kind.needs[1]]}) on the Data page, then choose it"
+            wanted = "polygons" if kind is AttachPolygon else HOLDS_IN_WORDS[kind.needs[1]]
+            needed = f"Load a second layer ({wanted}) on the Data page, then choose it"
         st.info(f"{needed} on the left.")
         return None
     for name, declared in kind.parameters().items():
@@ -45,7 +48,7 @@ def draft(kind: type[Step], layer: Layer, controls: Any) -> Layer | None:
     return _remembered("draft", (step, layer, *others), lambda: from_step(step, layer, *others))
 
 
-def _remembered(name: str, about: Any, make: Any) -> Layer:
+def _remembered(name: str, about: Any, make: Callable[[], Layer]) -> Layer:
     key = f"combine {name}"
     if st.session_state.get(key, (None,))[0] != about:
         with st.spinner("Working"):
@@ -55,8 +58,12 @@ def _remembered(name: str, about: Any, make: Any) -> Layer:
 
 def _partners(kind: type[Step], layer: Layer) -> dict[str, Layer]:
     """The layers that fit as the second input, newest first."""
-    layers = reversed(state.layers().items())
-    return {name: other for name, other in layers if other is not layer and fits(other.holds, kind.needs[1])}
+    return {
+        name: other
+        for name, other in reversed(state.layers().items())
+        if other is not layer
+        and (other.holds == "features" if kind is AttachPolygon else fits(other.holds, kind.needs[1]))
+    }
 
 
 def _other_layers(kind: type[Step], layer: Layer) -> list[Layer]:
@@ -72,48 +79,45 @@ def _other_layers(kind: type[Step], layer: Layer) -> list[Layer]:
     if kind is StackLayers:
         names = st.multiselect("Other layers", partners, list(partners)[:1])
     else:
-        names = [st.selectbox("Other layer", partners)] if partners else []
+        names = [st.selectbox("Other layer", partners, key=OTHER_LAYER)] if partners else []
     return [partners[name] for name in names]
 
 
 def _values(kind: type[Step], layer: Layer, others: list[Layer]) -> dict[str, Any]:
     layers = [layer, *others]
-    key = f"step-{kind.function}-{hash(tuple((each.name, each.node) for each in layers))}"
     if kind is StackLayers:
-        label = "Class name for {}".format
-        return {"names": [st.text_input(label(plain(each.name)), each.name) for each in layers]}
+        return {"names": [st.text_input(f"Class name for {plain(each.name)}", each.name) for each in layers]}
+    key = f"step-{kind.function}-{hash(tuple((each.name, each.node) for each in layers))}"
     suggested = suggestions(kind, layer, others)
     values: dict[str, Any] = {}
     for name, declared in kind.parameters().items():
+        if name == "date" and values["how"] != "latest":
+            continue
         table = (others[0] if name in kind.of_other else layer).data
-        start = suggested.get(name, None if declared.required else declared.default)
-        if declared.kind == "text":
-            typed = st.text_input(
-                label_of(declared), start or "", key=f"{key}-{name}", help=plain(declared.help)
-            )
-            values[name] = typed if typed.strip() else None
-        elif declared.kind == "values":
-            values[name] = _some_values(declared, table, values["column"], f"{key}-{name}")
-        elif name != "date" or values["how"] == "latest":
-            if declared.kind == "column" and declared.required and not column_choices(table, declared.holds):
+        if declared.kind == "column" and declared.required:
+            if not column_choices(table, declared.holds):
                 raise InputError(
                     f"The layer has no {' or '.join(declared.holds)} column. Choose another step."
                 )
+            declared = declared if name in suggested else dataclasses.replace(declared, default=None)
+        start = suggested.get(name, None if declared.required else declared.default)
+        if declared.kind == "values":
+            about = values["column"]
+            values[name] = control(declared, start, table, f"{key}-{name}-{about}", _commonest(table, about))
+        else:
             values[name] = control(declared, start, table, f"{key}-{name}")
         if name == "column" and values[name] is not None:
             _show_range(table, values[name])
     return values
 
 
-def _some_values(declared: Parameter, table: pd.DataFrame, name: str | None, key: str) -> tuple[Any, ...]:
-    """Offer a column's values, the commonest first."""
+def _commonest(table: pd.DataFrame, name: str | None) -> list[Any]:
     if name is None:
-        return ()
+        return []
     counts = memo(table, "value counts", lambda: table[name].value_counts(), name)
     if len(counts) > MOST_VALUES:
         st.caption(f"The {MOST_VALUES:,} commonest of {len(counts):,} values are on offer.")
-    offered = counts.index[:MOST_VALUES].tolist()
-    return tuple(st.multiselect(label_of(declared), offered, key=f"{key}-{name}", help=plain(declared.help)))
+    return counts.index[:MOST_VALUES].tolist()
 
 
 def _show_range(table: pd.DataFrame, name: str) -> None:

@@ -1,6 +1,7 @@
 """What a step's form starts with, so that there is a preview at once."""
 
 import math
+import re
 from typing import Any
 
 from .. import columns
@@ -16,12 +17,18 @@ from ..layers.steps import (
     FilterDates,
     FilterRange,
     FilterValues,
+    PivotWide,
     Step,
 )
 from ..layers.steps.neighbours import in_words
 from ..layers.steps.placing import frame_of
 from .controls import column_choices
 from .memo import memo
+
+_LONG_TABLE = {
+    "names": ("category", re.compile("analyte|param|characteristic|determinand|element|variable", re.I)),
+    "values": ("number", re.compile("result|value|concentration", re.I)),
+}
 
 
 def suggestions(kind: type[Step], layer: Layer, others: list[Layer]) -> dict[str, Any]:
@@ -35,6 +42,13 @@ def suggestions(kind: type[Step], layer: Layer, others: list[Layer]) -> dict[str
         return dict(
             zip(["numerator", "denominator"] if kind is AddRatio else ["column"], usable, strict=False)
         )
+    if kind is PivotWide:
+        return {
+            parameter: name
+            for parameter, (holds, usual) in _LONG_TABLE.items()
+            for name in reversed(column_choices(table, [holds]))
+            if usual.search(str(name))
+        }
     if kind is FilterBox:
         return memo(table, "box", lambda: _box(table))
     if issubclass(kind, CountWithin):

@@ -70,7 +70,7 @@ class Step(Configurable):
     of_other: ClassVar[tuple[str, ...]] = ()
 
     def apply(self, *inputs: Any) -> Outcome:
-        """Run the step, and return its data with a report. The data inherit every input's credits and paths."""
+        """Run the step, and return its data with a report. The data inherit the credits of every input."""
         needs = self.needed()
         if len(inputs) != len(needs):
             raise InputError(f"{self.function} takes {len(needs)} layers, not {len(inputs)}. Give that many.")
