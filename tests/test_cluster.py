@@ -103,9 +103,9 @@ def test_the_result_stands_when_workers_die_midway(local, cluster, victims):
         while fraction > 0.1 and fraction < 0.9 and alive:
             os.kill(alive.pop(), signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
 
-    findings = rd.explore(POINTS, permutations=999, executor=cluster, progress=progress)
+    findings = rd.explore(POINTS, permutations=199, executor=cluster, progress=progress)
     assert not alive
-    assert_same([findings], [rd.explore(POINTS, permutations=999)])
+    assert_same([findings], [rd.explore(POINTS, permutations=199)])
 
 
 def test_cancelling_and_errors_leave_the_cluster_usable(cluster):

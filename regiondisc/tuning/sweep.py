@@ -15,7 +15,7 @@ from ..measures import Measure
 from ..parallel import Callback, InlineExecutor, Progress, run_tasks
 from ..settings import Settings
 from ..study import Study
-from .compare import agreement
+from .agreement import agreement
 from .dials import as_settings, dial, dials, reading, stops, turned
 
 STEPS = 6
@@ -69,7 +69,7 @@ def sweep(
     `over` names them, as in ``("th", "beta")``, or gives values, as in ``{"th": [1, 2], "beta": None}``.
     Without values, a parameter takes steps along its slider. The default is the measure's threshold and β.
 
-    A plateau is three or more adjoining settings that all give nearly the regions of its centre.
+    A plateau is three or more adjoining settings, differing in both parameters, that give nearly one result.
     Fitness is not reported, since it does not compare across settings.
     """
     settings, study = as_settings(settings), Study(points)
@@ -94,13 +94,16 @@ def default_parameters(settings: Settings) -> tuple[str, str]:
     return next(name for name in [*named, *sliders, "alpha"] if name != "beta"), "beta"
 
 
-def default_values(settings: Settings, name: str, count: int = STEPS) -> list[float]:
-    """Even steps along a parameter's slider, of which the nearest is moved to where it now stands."""
+def default_values(
+    settings: Settings, name: str, count: int = STEPS, within: Sequence[float] = (-np.inf, np.inf)
+) -> list[float]:
+    """Even steps along a slider, or a stretch of it. The nearest is moved to where the slider now stands."""
     choices = stops(dial(settings, name))
+    choices = choices[(within[0] <= choices) & (choices <= within[1])]
     if not len(choices):
         raise InputError(f"{name} has no usual range. Give its values, as in {{{name!r}: [10, 20, 40]}}.")
     values = choices[np.unique(np.linspace(0, len(choices) - 1, count).round().astype(int))].tolist()
-    if (now := reading(settings, name)) is not None:
+    if (now := reading(settings, name)) is not None and within[0] <= now <= within[1]:
         values[int(np.argmin(np.abs(np.array(values) - now)))] = now
     return values
 
@@ -154,6 +157,7 @@ def plateaus(labels: Sequence[np.ndarray], steadiness: Any, shape: tuple[int, in
     """Each cell's plateau and whether it is its centre. The steadiest free cell is tried as a centre first.
 
     Cells must agree with the centre itself, or a slow drift across the whole grid would be one plateau.
+    A strip is no plateau: it shows only that one of the parameters does not matter.
     """
     steadiness = np.nan_to_num(np.asarray(steadiness), nan=-1)
     free, groups = steadiness >= 0, {}
@@ -166,7 +170,8 @@ def plateaus(labels: Sequence[np.ndarray], steadiness: Any, shape: tuple[int, in
         ]
         pieces = ndimage.label(np.reshape(alike, shape))[0].ravel()
         members = np.flatnonzero(pieces == pieces[centre])
-        if len(members) >= PLATEAU_CELLS:
+        extent = np.ptp(np.unravel_index(members, shape), axis=1) + 1
+        if len(members) >= PLATEAU_CELLS and (extent >= np.minimum(shape, 2)).all():
             groups[centre], free[members] = members, False
     plateau = np.full(len(labels), -1)
     for number, members in enumerate(sorted(groups.values(), key=len, reverse=True)):

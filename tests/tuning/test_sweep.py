@@ -47,6 +47,12 @@ def test_like_cells_must_adjoin():
     assert (plateaus([one, one, other, one, one], [1] * 5, (1, 5))["plateau"] == -1).all()
 
 
+def test_a_strip_is_no_plateau():
+    one, other, third = run(0, 50), run(60, 110), run(120, 170)
+    found = plateaus([one, other, third] * 2 + [one, third, third], [1] * 9, (3, 3))
+    assert found["plateau"].tolist() == [-1, -1, 0, -1, -1, 0, -1, 0, 0]
+
+
 def test_defaults_are_the_threshold_and_beta_and_hold_the_present_values():
     assert default_parameters(SETTINGS) == ("th", "beta")
     assert default_parameters(rd.Settings(rd.Hotspot("a"))) == ("gamma2", "beta")

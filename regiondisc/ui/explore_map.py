@@ -1,0 +1,32 @@
+"""The map of one region from a table of regions that may overlap: Explore's findings, or Tune's examples."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+
+from ..colours import CATEGORIES
+from . import maps
+from .memo import memo
+
+
+def show_place(
+    points: gpd.GeoDataFrame,
+    table: gpd.GeoDataFrame,
+    row: int,
+    key: str,
+    size: tuple[int, int],
+    colour: str | None = None,
+) -> None:
+    """The hull of one row of `table`. Points show the column `colour`, or which are in its ``rows``."""
+    hull = memo(table, ("hull", row), lambda: table.geometry.loc[[row]].copy())
+    inside = np.full(len(points), -1, np.int8)
+    inside[table["rows"][row]] = 0
+    members = pd.Series(pd.Categorical.from_codes(inside, ["in the region"]))
+    maps.show_map(
+        points,
+        key=key,
+        colour=members if colour is None else colour,
+        outlines=[maps.Outlines(hull, "Its outline", CATEGORIES[4], filled=True)],
+        width=size[0],
+        height=size[1],
+    )
