@@ -37,3 +37,6 @@ def main() -> None:
 
 # Given a function, Streamlit does not run the files in pages/ by themselves, so deep links pass through here.
 app = st.App(main, on_script_error=shell.show_error, lifespan=shell.lifespan)
+
+if __name__ == "__main__":  # under Streamlit's AppTest, or as ``python app.py``
+    main() if st.runtime.exists() else app.run()

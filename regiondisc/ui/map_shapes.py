@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ..colours import OTHER, doubtful, region_colouring, region_number, rgb
+from ..colours import OTHER, doubtful, region_colouring, rgb
+from ..export.tables import region_numbers
 from ..result import Result
 from .map_points import Placed
 from .media import Media
@@ -76,13 +77,23 @@ def basemap_layer(place: Placed) -> dict[str, Any]:
 
     def build() -> Media:
         lines = place.canvas.basemap(place.canvas.from_flat(place.box))
-        styles = [{"line": rgb(_BASEMAP_COLOURS[kind]), "width": 1} for kind in lines.index]
-        return _features(np.asarray(lines), styles)
+        lines = lines.explode()
+        corners, line = shapely.get_coordinates(np.asarray(lines), return_index=True)
+        colours = np.array([rgb(_BASEMAP_COLOURS[kind]) for kind in lines.index]).reshape(-1, 3)[line[1:]]
+        segments = np.hstack([corners[:-1], corners[1:], colours])[line[:-1] == line[1:]]
+        return Media(
+            pd.DataFrame(segments, columns=list("xyuvrgb"))
+            .to_json(orient="records", double_precision=5)
+            .encode()
+        )
 
-    return _STYLED_BY_FEATURE | {
+    return {
+        "@@type": "LineLayer",
         "id": "basemap",
         "data": memo(place, "basemap", build).url(),
-        "filled": False,
+        "getSourcePosition": "@@=[x, y]",
+        "getTargetPosition": "@@=[u, v]",
+        "getColor": "@@=[r, g, b]",
     }
 
 
@@ -93,13 +104,13 @@ def _regions(
     shapes = _drawable(place, result.footprints if footprints else regions.geometry)
     styles, numbers = [], []
     colours = colouring.rgb[colouring.codes].tolist() if coloured else [rgb(OTHER)] * len(regions)
-    rows = zip(regions.itertuples(), colours, faint, shapes, strict=True)
-    for region, colour, failed, shape in rows:
-        told = {"region": int(region.Index), "tip": _tip(region, failed)}
+    rows = zip(regions.itertuples(), region_numbers(result), colours, faint, shapes, strict=True)
+    for region, number, colour, failed, shape in rows:
+        told = {"region": len(styles), "tip": _tip(region, number, failed)}
         fill, line, width = (14, 110, 1) if failed else (55 if coloured else 20, 255, 1.8)
         styles.append(told | {"fill": [*colour, fill], "line": [*colour, line], "width": width})
         if len(numbers) < MOST_NUMBERS and not shape.is_empty:
-            text = f"({region_number(region.Index)})" if failed else region_number(region.Index)
+            text = f"({number})" if failed else str(number).replace("@@", "@ @")  # "@@" starts an expression
             ink = {"text": text, "line": [*colour, line], "ink": [31, 42, 51, line]}
             numbers.append(ink | _number_place(place, shape, region.n_points))
     return shapes, _features(shapes, styles), numbers[::-1]
@@ -113,8 +124,8 @@ def _number_place(place: Placed, shape: shapely.Geometry, points: int) -> dict[s
     return {"at": shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), "shift": [0, 0]}
 
 
-def _tip(region: Any, failed: bool) -> str:
-    lines = [f"Region {region_number(region.Index)}: {region.pattern}", f"{region.n_points:,} points"]
+def _tip(region: Any, number: Any, failed: bool) -> str:
+    lines = [f"Region {number}: {region.pattern}", f"{region.n_points:,} points"]
     if pd.notna(region.p_value):
         lines.append(f"p = {region.p_value:.2g}" + (", could be chance" if failed else ""))
     return "\n".join(lines)
@@ -129,7 +140,7 @@ def _number_layer(numbers: list[dict]) -> dict[str, Any]:
         "getPixelOffset": "@@=shift",
         "getColor": "@@=ink",
         "getSize": 13,
-        "characterSet": "0123456789()-",
+        "characterSet": "auto",
         "fontFamily": "sans-serif",
         "fontWeight": 700,
         "background": True,

@@ -29,20 +29,25 @@ _SETTLED = """([quiet, jobs]) => {
 
 
 @contextmanager
-def serve(log, *flags, env=None):
-    """Run the dashboard on a free loopback port, writing its output to `log`. Yields its URL and process."""
+def serve(log, *flags, env=None, start=None, cwd=ROOT):
+    """Run the dashboard on a free loopback port, writing its output to `log`. Yields its URL and process.
+
+    `start` is the command's first words, if not this checkout's launcher.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    start = "import sys; from regiondisc.launch import launch; launch(sys.argv[1:])"
-    command = [sys.executable, "-c", start, f"--server.port={port}", "--server.headless=true", *flags]
+    start = start or [sys.executable, "-c", "import sys, regiondisc.launch as m; m.launch(sys.argv[1:])"]
+    command = [*start, f"--server.port={port}", "--server.headless=true", *flags]
     with open(log, "w") as output:
         process = subprocess.Popen(
-            command, cwd=ROOT, stdout=output, stderr=output, env=os.environ | (env or {})
+            command, cwd=cwd, stdout=output, stderr=output, env=os.environ | (env or {})
         )
+    base = "".join(f"/{flag.partition('=')[2]}" for flag in flags if "baseUrlPath" in flag)
+    url = f"http://127.0.0.1:{port}{base}"
     try:
-        _wait_for(f"http://127.0.0.1:{port}", process, log)
-        yield f"http://127.0.0.1:{port}", process
+        _wait_for(url, process, log)
+        yield url, process
     finally:
         process.kill()
         process.wait()
