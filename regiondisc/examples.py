@@ -90,7 +90,7 @@ EXAMPLES: Mapping[str, Example] = {
         Example(
             "Where polluted wells have farms nearby (simulated)",
             ("wells", "farms"),
-            Settings(measures.CrossK("polluted", "farm", 1500, th=1.8)),
+            Settings(measures.CrossK("polluted", "farm", 1500)),
             StackLayers(("well", "farm")),
             "Simulated wells and farms",
         ),

@@ -33,6 +33,7 @@ class Tally:
     sides
         For a measure that rewards opposite things (hot and cold), the `params` that reward only one each.
         Sides are searched apart and tested apart, so that the noisier one cannot hide the other.
+        A single side steers the default search by other `params` than those that regions are reported by.
     least
         The fewest points that can have a score worth the name.
     context

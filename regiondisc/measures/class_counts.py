@@ -150,24 +150,30 @@ def own_params(params: np.ndarray) -> int:
 
 
 @inlined
+def _known(sums: np.ndarray, params: np.ndarray, each: int) -> float:
+    # Unsigned indices spare the check for negative ones, here and below.
+    return sums[np.uint32(params[np.uintp(3 + 2 * each)])]
+
+
+@inlined
 def multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
     """λ of one class. NaN if it has no known values here or, under a support rule, under half of them."""
-    known = sums[int(params[3 + 2 * each])]
-    if known <= 0 or (params[1] > 0 and 2 * known < sums[0]):
-        return np.nan
-    return sums[1 + each] / (known * params[2 + 2 * each])
+    known = _known(sums, params, each)
+    ratio = sums[np.uintp(1 + each)] / (known * params[np.uintp(2 + 2 * each)])
+    return ratio if (known > 0) & ((params[1] == 0) | (2 * known >= sums[0])) else np.nan
 
 
 @inlined
 def supported_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
     """λ of a class that is to count as raised: NaN also if too few points hold it."""
-    return multiplier(sums, params, each) if sums[1 + each] >= params[1] else np.nan
+    ratio = multiplier(sums, params, each)
+    return ratio if sums[np.uintp(1 + each)] >= params[1] else np.nan
 
 
 @inlined
 def missed_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
     """λ of a class that is to count as rare: NaN also if chance would give it too few points."""
-    expected = sums[int(params[3 + 2 * each])] * params[2 + 2 * each]
+    expected = _known(sums, params, each) * params[2 + 2 * each]
     return multiplier(sums, params, each) if expected >= params[1] else np.nan
 
 

@@ -32,6 +32,9 @@ class CrossK(Supported):
 
     Over the region's a-points, K = (b-points within `distance`) / (all other points within it * prior(b)).
     The neighbours may lie outside the region. The distance is in metres, or a plain plane's own units.
+
+    Points that are not a-points would pad a region for free, since they leave K as it is. So the measure's
+    one side sizes a region by its pairs, while the reported score and reward follow the formula.
     """
 
     key = "cross_k"
@@ -71,14 +74,17 @@ class CrossK(Supported):
         if not np.nansum(statistics[2]):
             notify(f"No {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance.")
         params = [b.prior, self.th, self.eta, self.support]
-        return Tally(statistics, params, least=self.support or 1, context=_Pair(a, b))
+        by_pairs = [*params, np.nanmean(statistics[2])]
+        return Tally(statistics, [*params, 0], [by_pairs], self.support or 1, _Pair(a, b))
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         prior, th, eta, support = params[0], params[1], params[2], params[3]
         if sums[3] <= 0 or min(sums[1], sums[2]) < support:
             return 0.0
-        return raised(min(sums[2] / sums[3], 1.0) / prior - th, eta)
+        interestingness = raised(min(sums[2] / sums[3], 1.0) / prior - th, eta)
+        usual_pairs = sums[0] * params[4]
+        return interestingness * sums[3] / usual_pairs if usual_pairs > 0 else interestingness
 
     def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Null:
         return close_pairs.Relabelling.of(space, tally.context.a.holds, tally.context.b.holds, self.distance)
@@ -86,7 +92,7 @@ class CrossK(Supported):
     def curve(self, points: pd.DataFrame) -> Chart:
         prior = self.b.apply(points).prior or 1
         k = np.linspace(0, min(1 / prior, max(4, self.th + 1)), 161)
-        scores = pictures.scores(self, [prior, self.th, self.eta, 0], 1, 1, k * prior, 1)
+        scores = pictures.scores(self, [prior, self.th, self.eta, 0, 0], 1, 1, k * prior, 1)
         return pictures.line(k, scores, "K, times as common as overall", ("th", self.th))
 
     def _reach(self, points: pd.DataFrame) -> str:

@@ -53,8 +53,8 @@ class PairColocation(PairMeasure):
         first = second = 0.0
         for each in range(int(params[0])):
             multiplier = supported_multiplier(sums, params, each)
-            if multiplier > second:
-                first, second = max(first, multiplier), min(first, multiplier)
+            multiplier = multiplier if multiplier > 0 else 0.0
+            first, second = max(first, multiplier), max(second, min(first, multiplier))
         if second < 1 - ROUNDING:
             return 0.0
         if params[own_params(params)]:

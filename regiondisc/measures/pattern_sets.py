@@ -17,6 +17,7 @@ from .class_patterns import Ranked
 from .classes import Class
 
 _REQUIRED, _BARRED = -1, -2
+_UNRESTRICTED = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +72,14 @@ class AllowedSets:
         return cls(counts, max_size, tuple(roles), tuple(listed))
 
     def params(self) -> list[float]:
-        """What `best_product` reads: the size limit, the list's length, roles, scratch space and the list."""
+        """What `best_product` reads: the size limit, the list's length, roles, scratch space and the list.
+
+        The length is `_UNRESTRICTED` where any two or three classes will do.
+        """
         listed = [entry for each in self.listed for entry in (len(each), *each)]
-        return [self.max_size, len(self.listed), *self.roles, *[0] * len(self.roles), *listed]
+        free = self.max_size <= 3 and self.roles == tuple(range(len(self.roles)))
+        length = len(self.listed) or (_UNRESTRICTED if free else 0)
+        return [self.max_size, length, *self.roles, *[0] * len(self.roles), *listed]
 
     def ranked(self, excess: np.ndarray, most: int) -> Ranked:
         """The `most` sets with the largest positive product of `excess`, best first."""
@@ -124,12 +130,26 @@ def _best_listed(sums: np.ndarray, params: np.ndarray, th: float, start: int) ->
 
 
 @inlined
+def _best_unrestricted(sums: np.ndarray, params: np.ndarray, th: float, max_size: float) -> float:
+    """The usual case, in one pass without a branch to mispredict."""
+    first = second = third = 0.0
+    for each in range(int(params[0])):
+        excess = _excess(sums, params, th, each)
+        third = max(third, min(second, excess))
+        second = max(second, min(first, excess))
+        first = max(first, excess)
+    return first * second * (max(third, 1.0) if max_size == 3 else 1.0)
+
+
+@inlined
 def best_product(sums: np.ndarray, params: np.ndarray, th: float, start: int) -> float:
     """The largest product of λ - th over the allowed sets, whose `params` begin at `start`.
 
     The best set is the seed, then the groups' best classes in falling order: as many as make two, and
     then those over 1.
     """
+    if params[start + 1] == _UNRESTRICTED:
+        return _best_unrestricted(sums, params, th, params[start])
     if params[start + 1] > 0:
         return _best_listed(sums, params, th, start)
     classes = int(params[0])

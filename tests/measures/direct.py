@@ -197,6 +197,7 @@ def interestingness(measure, points, inside):
 
 CASES = [
     rd.Colocation(NAMES),
+    rd.Colocation(NAMES, max_size=2),
     rd.Colocation(NAMES, 1.1, 1.7, 4),
     rd.Hotspot("a"),
     rd.Hotspot("b", 0.8, 1.2, 0.5, 0.7, 2),

@@ -84,7 +84,7 @@ def test_its_score_stays_finite_on_tiny_weighted_and_nudged_sums(measure, search
         assert np.isfinite(scores).all() and (scores >= 0).all()
 
 
-@every_case
+@pytest.mark.parametrize("measure", [each for each in direct.CASES if each.key != "cross_k"], ids=repr)
 def test_its_sides_split_its_score(measure):
     points, labels = direct.messy(1)
     tally, used = rd.Study(points).tally(measure)

@@ -65,6 +65,7 @@ def test_the_best_and_the_ranked_sets_equal_brute_force(seed):
         each[rng.random(n) < 0.1] = np.nan
     points = table(rng.random((n, 2)), **values)
     classes = [*map(rd.high, "uvwxyz"), rd.high("u", 0.9), rd.above("v", 0), rd.low("w")]
+    classes = classes[:6] if seed % 6 == 3 else classes
     seed_pattern = [classes[each] for each in rng.choice(6, seed % 3, replace=False)]
     listed = [
         [*seed_pattern, *(classes[each] for each in rng.choice(6, size, False))] for size in (2, 2, 3, 4)

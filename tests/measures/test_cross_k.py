@@ -74,4 +74,5 @@ def test_stacked_wells_and_farms_give_the_planted_valley():
     assert (suggested.a.name, suggested.b.name) == ("polluted", "farm")
     top = rd.Study(points).run(example.settings).labels == 0
     covered = {name: top[points.within(zone)].mean() for name, zone in planted_zones().geometry.items()}
-    assert covered["together"] > 0.6 and covered["polluted only"] < 0.1
+    assert covered["together"] > 0.6 and max(covered["polluted only"], covered["farms only"]) < 0.1
+    assert top.sum() < 2 * points.within(planted_zones().geometry["together"]).sum()

@@ -7,30 +7,14 @@ import regiondisc as rd
 from regiondisc.measures import MEASURES
 from tests.planting import disc, f1, raised, table
 
+NAMES = ("a", "b", "c", "rare", "scarce", "level", "x", "y", "spread", "calm", "rock", "sick", "people")
 NOISE_SETS = 40
 MOST_FALSE_ALARMS = 7  # at a true 5%, more than this has a chance of 0.0007
 
 
 def measures(tag=""):
     """Each tested measure on the columns of `columns`."""
-    a, b, c, rare, scarce, level, x, y, spread, calm, rock, sick, people = (
-        name + tag
-        for name in [
-            "a",
-            "b",
-            "c",
-            "rare",
-            "scarce",
-            "level",
-            "x",
-            "y",
-            "spread",
-            "calm",
-            "rock",
-            "sick",
-            "people",
-        ]
-    )
+    a, b, c, rare, scarce, level, x, y, spread, calm, rock, sick, people = (name + tag for name in NAMES)
     return {
         each.key: each
         for each in (
