@@ -102,9 +102,8 @@ def main(rows: int) -> int:
                 (ours, our_cpu), (theirs, their_cpu) = seconds(rd.load, path), seconds(peer, path)
                 ratios[name] = ours / theirs
                 shown = count // 5 if name == "Excel" else count
-                print(
-                    f"{name:26}{shown:10,}{ours:8.2f}{theirs:8.2f}{ratios[name]:7.2f}{our_cpu / their_cpu:11.2f}"
-                )
+                times = f"{ours:8.2f}{theirs:8.2f}{ratios[name]:7.2f}{our_cpu / their_cpu:11.2f}"
+                print(f"{name:26}{shown:10,}{times}")
     return int(ratios["CSV"] > MOST_TIMES_PANDAS)
 
 

@@ -1,5 +1,6 @@
 """Give each column of a raw table its type: numbers (censored or not), yes/no, dates or text."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from ..columns import QUALIFIER_SUFFIX
 from ..errors import listing
 from .dates import numbers_as_dates, parse_dates
-from .names import is_identifier
+from .names import is_identifier, is_unit, words
 from .numerals import Cell, Parsed, arrow_text, decimal_votes, is_text, parse_cell, parse_column, spread
 from .reading import Reading
 from .report import counted
@@ -28,24 +29,28 @@ _BOOLEANS = (
     ("oui", "non"),
     ("wahr", "falsch"),
 )
+_PADDED_NUMBERS = {"month", "day", "hour", "depth", "azimuth", "strike", "dip", "bearing", "ppm", "ppb"}
 _STRAY_SHARE = 0.1
 _LONG_ID = 1e14
 
 
 @dataclass
 class Typed:
-    """A table's columns, and for each censored one, its cells' `Cell` kinds."""
+    """A table's columns, the `Cell` kinds of the censored ones, and the units that were written in cells."""
 
     columns: dict[str, pd.Series]
     kinds: dict[str, np.ndarray]
+    units: dict[str, str]
 
 
 def type_columns(table: pd.DataFrame, decimal: str, reading: Reading) -> Typed:
     """Convert every column. `decimal` is the table's usual mark, which a column's own cells can overrule."""
-    typed = Typed({}, {})
+    typed = Typed({}, {}, {})
     coded: dict[str, int] = {}
     for name, column in table.items():
         if is_text(column):
+            if unit := _unit_in_cells(name, column):
+                column, typed.units[name] = column.str.strip().str.removesuffix(unit), unit
             column, kinds = _from_text(name, column, decimal, reading)
             if kinds is not None and ((kinds == Cell.BELOW) | (kinds == Cell.ABOVE)).any():
                 typed.kinds[name] = kinds
@@ -64,9 +69,9 @@ def type_columns(table: pd.DataFrame, decimal: str, reading: Reading) -> Typed:
 def table_decimal(table: pd.DataFrame, reading: Reading) -> str:
     """The decimal mark of most cells that show one."""
     texts = [column for _, column in table.items() if is_text(column)]
-    points, commas, _ = decimal_votes(cell for column in texts for cell in spread(column, 30))
+    points, commas, unclear = decimal_votes(cell for column in texts for cell in spread(column, 30))
     separator = reading.options.separator or reading.report.guessed.get("separator")
-    likely = "," if commas > points or (not points and separator == ";") else "."
+    likely = "," if commas > points or (not points and separator == ";" and "," in "".join(unclear)) else "."
     seen = reading.report.guessed.get("decimal")
     mark = reading.settle("decimal", seen or likely)
     if mark == "," and (commas or seen):
@@ -101,6 +106,16 @@ def _without(column: pd.Series, blanks: list[str]) -> pd.Series:
     return column.mask(blank) if blank.any() else column
 
 
+def _unit_in_cells(name: str, column: pd.Series) -> str:
+    """The unit that follows every number of a column, as in ``12 m`` or ``5%``."""
+    ends = [re.fullmatch(r"[-<> ]*[\d.,]+ ?([^\d.,].*)", cell.strip()) for cell in spread(column, 30)]
+    units = {end[1] for end in ends if end}
+    unit = units.pop() if len(units) == 1 and ends.count(None) <= len(ends) / 4 else ""
+    return (
+        unit if is_unit(unit) and not (is_identifier(name) or re.fullmatch(r"[A-Z]|.*\d\d.*", unit)) else ""
+    )
+
+
 def _from_text(
     name: str, column: pd.Series, decimal: str, reading: Reading
 ) -> tuple[pd.Series, np.ndarray | None]:
@@ -114,6 +129,10 @@ def _from_text(
         if _is_numeric(name, column, parsed, reading):
             return pd.Series(parsed.values, column.index), parsed.kinds
     column = trimmed(column)
+    if sample and all(
+        re.fullmatch(r'="\d+"', cell) for cell in sample
+    ):  # How exports shield zeros from Excel.
+        return column.str.replace(r'^="(.*)"$', r"\1", regex=True), None
     sample = [cell.strip() for cell in sample]
     dates = parse_dates(name, column, sample, reading)
     return _booleans_or_text(column, sample) if dates is None else dates, None
@@ -136,8 +155,8 @@ def _column_decimal(name: str, sample: list[str], usual: str, reading: Reading) 
 def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) -> bool:
     """Whether a column is numbers with at most a few stray words, and not labels made of digits."""
     known = ~np.isnan(parsed.values)
-    words = parsed.kinds == Cell.WORD
-    count, strays = int(known.sum()), int(words.sum())
+    stray = parsed.kinds == Cell.WORD
+    count, strays = int(known.sum()), int(stray.sum())
     if not count:
         return (
             not strays
@@ -146,18 +165,18 @@ def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) 
         )
     values = parsed.values if count == len(known) else parsed.values[known]
     whole = _all_whole(values)
-    if whole and _are_labels(column, values):
+    if whole and not _PADDED_NUMBERS & {*words(name)} and _are_labels(name, column, values):
         return False
     if not strays:
         return True
-    distinct = column[words].unique()
+    distinct = column[stray].unique()
     with_digits = bool(pd.Series(distinct).str.contains(r"\d").any())
     if is_identifier(name) or (whole and with_digits and len(np.unique(values)) == count > 20):
         return False
     few = strays <= max(_STRAY_SHARE * (count + strays), count > 2)
     if few or (not with_digits and len(distinct) <= 3 and (strays <= count or not whole)):
         reading.assume(
-            f"{name!r} holds numbers, so {counted(strays, 'cell')} became missing: {listing(distinct[:50], 5)}."
+            f"{name!r} holds numbers, so {counted(strays, 'cell')} became missing: {listing(distinct[:5])}."
         )
         return True
     if count >= strays / 3:
@@ -167,8 +186,10 @@ def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) 
     return False
 
 
-def _are_labels(column: pd.Series, values: np.ndarray) -> bool:
-    """Whether whole numbers would lose something as numbers: leading zeros, or digits past the 15th."""
+def _are_labels(name: str, column: pd.Series, values: np.ndarray) -> bool:
+    """Whether whole numbers would lose something as numbers: leading zeros, a 16th digit, the E of 12E3."""
+    if is_identifier(name) and column.str.contains(r"\d[eE]\d").any():
+        return True
     padded = column[column.str.startswith("0")].str.fullmatch(r"0\d+\s*").any()
     return bool(padded or (np.abs(values).max() >= _LONG_ID and column.str.fullmatch(r"\d{15,}\s*").any()))
 

@@ -98,12 +98,18 @@ def _two_columns(table: pd.DataFrame, pair: tuple[str, str], decimal: str) -> tu
             ]
             if len(known) or not np.isfinite(plain_values(table[pair[0]].head(20), decimal)).any():
                 return Places(xy, columns=[*pair], degrees=True), notes
-        elif (unpack(known) <= (180, 90)).all(axis=1).mean() > (
-            0.5 if "dms" in pair[0].lower() else 0.98
-        ) and (len(known) >= 10 or "dms" in pair[0].lower()):
-            note = f"{pair[0]!r} and {pair[1]!r} were read as degrees, minutes and seconds run together (DDMMSS)."
+        elif _look_packed(known, "dms" in pair[0].lower()):
+            note = f"{listing(pair)} were read as degrees, minutes and seconds run together (DDMMSS)."
             return Places(unpack(xy), columns=[*pair], degrees=True), [note]
     return Places(_without_codes([plain_values(table[name], decimal) for name in pair]), columns=[*pair]), []
+
+
+def _look_packed(known: np.ndarray, named: bool) -> bool:
+    """Whether numbers too large for degrees are DDMMSS. Metres seldom keep to 60 minutes and seconds."""
+    valid = (unpack(known) <= (180, 90)).all(axis=1).mean()
+    return bool(
+        valid > 0.5 if named else valid > 0.98 and len(known) >= 10 and np.median(known[:, 1]) >= 10_000
+    )
 
 
 def _without_codes(axes: list[np.ndarray]) -> np.ndarray:
@@ -119,7 +125,7 @@ def _add_parts(table: pd.DataFrame, name: str, values: np.ndarray, negative: str
     at = table.columns.get_loc(name)
     sign = np.where(np.signbit(values), -1, 1)
     whole = bool((np.nan_to_num(values[:1000]) % 1 == 0).all())
-    notes = []
+    notes: list[str] = []
     for other in table.columns[max(0, at - 1) : at + 4].drop(name):
         parts, after = {*words(other)}, table.columns.get_loc(other) - at
         if whole and ((after == 1 and parts & _MINUTES) or (after == 2 and parts & _SECONDS and notes)):

@@ -15,6 +15,6 @@ def crs_choices() -> dict[str, str]:
     labels = {"EPSG:4326": "EPSG:4326 · WGS 84 · Longitude and latitude, as from a GPS"}
     for authority in ("EPSG", "ESRI"):
         for info in query_crs_info(authority, kinds):
-            area = info.area_of_use.name[:_AREA_LETTERS].rstrip(".") if info.area_of_use else ""
+            area = str(info.area_of_use.name)[:_AREA_LETTERS].rstrip(".") if info.area_of_use else ""
             labels.setdefault(f"{authority}:{info.code}", f"{authority}:{info.code} · {info.name} · {area}")
     return labels

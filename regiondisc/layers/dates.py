@@ -45,7 +45,7 @@ def parse_dates(name: str, column: pd.Series, sample: list[str], reading: Readin
 
 
 def numbers_as_dates(name: str, column: pd.Series, reading: Reading) -> pd.Series:
-    """Spreadsheet day numbers or 20240131, in a column named as a date. Any other column is returned as it is."""
+    """Spreadsheet day numbers or 20240131, in a column named as a date. Others are returned as they are."""
     parts = words(name)
     if not parts or parts[-1] not in _DATE_WORDS or {"julian", "radiocarbon", "cal", "c", "bp"} & {*parts}:
         return column
@@ -94,7 +94,7 @@ def _day_and_month(name: str, cells: pd.Series, first: re.Match[str], reading: R
     if len(fits) == 2 and not fits[True].equals(fits[False]):
         if reading.settle("day_first", None) is None:
             reading.assume(
-                f"{name!r} stays text: {first[0]!r} could have the day or the month first. Say which (day_first)."
+                f"{name!r} stays text: {first[0]!r} could start with the day or the month. Set day_first."
             )
             return None
         return fits[bool(reading.options.day_first)]

@@ -8,7 +8,7 @@ import pandas as pd
 from .numerals import Cell, is_text, mostly, parse_cell, parse_column, simplified
 
 _PART = r"\d+(?:[.,]\d*)?"
-_MARK = r"(?:[\s°oº˚*:'`´′\"“”‘_-]|deg|min|sec|[dm\u0301\u030a])"
+_MARK = r"(?:[\s°˚*:'`´′\"“”‘_-]|o(?= ?\d)|deg|min|sec|[dm\u0301\u030a])"
 _ANGLE = re.compile(
     rf"(?P<before>[nsew])?\s*(?P<sign>[-+])?\s*(?P<d>{_PART})(?:{_MARK}+(?P<m>{_PART}))?(?:{_MARK}+(?P<s>{_PART}))?"
     rf"{_MARK}*(?P<after>[nsew]|north|south|east|west)?"
@@ -25,7 +25,7 @@ def parse_angle(text: str) -> float:
     kind, value = parse_cell(text, "," if "," in text else ".")
     if kind == Cell.NUMBER and not re.search(r"\d[\s']", text.strip()):
         return value
-    text = _SECONDS_LETTER.sub(r"\1", simplified(text))
+    text = _SECONDS_LETTER.sub(r"\1", simplified(text.replace("º", "°")))
     match = _ANGLE.fullmatch(text)
     if match is None or text.endswith("-"):
         return np.nan
@@ -37,7 +37,7 @@ def parse_angle(text: str) -> float:
 
 
 def angles(column: pd.Series) -> np.ndarray:
-    """A column in decimal degrees. No angle reaches a thousand, so a lone point or comma is the decimal mark."""
+    """A column in decimal degrees. No angle reaches a thousand, so a point or comma is the decimal mark."""
     if not is_text(column):
         return plain_values(column, ".")
     column = column.str.strip()

@@ -1,4 +1,4 @@
-"""Censored values: gather their marks from cells, flag columns and signs, and store them as `columns` describes."""
+"""Censored values: gather their marks from cells, flag columns and signs into qualifier columns."""
 
 import re
 from os.path import commonprefix

@@ -1,4 +1,4 @@
-"""From places to geometry: settle the coordinate system, mend the axes, and set aside rows that are nowhere."""
+"""From places to geometry: settle the coordinate system and the axes, and set aside rows with no place."""
 
 import gc
 import re
@@ -207,7 +207,7 @@ def _origin_belongs(others: np.ndarray, degrees: bool) -> bool:
 def _from_utm_zones(
     table: pd.DataFrame, xy: np.ndarray, crs: CRS | None, reading: Reading
 ) -> tuple[np.ndarray, CRS] | None:
-    """Degrees, if a column puts the rows in several UTM zones, which on one plane would lie over each other."""
+    """Degrees, if a column puts the rows in several UTM zones, which would overlap on one plane."""
     name = next((name for name in table.columns if re.search("utm.*zon|zon.*utm", name, re.IGNORECASE)), None)
     if name is None or reading.options.crs == PLANE or not (np.abs(xy[:, 0] - 500_000) < 500_000).all():
         return None
@@ -227,7 +227,7 @@ def _from_utm_zones(
         )
     side = "southern" if south.all() else "northern and southern" if south.any() else "northern"
     reading.assume(
-        f"The rows lie in several UTM zones ({name!r}), taken as {side} zones of WGS 84 and turned into degrees. "
+        f"{name!r} holds several UTM zones, taken as {side} zones of WGS 84 and turned into degrees. "
         "If the hemisphere is wrong, choose any UTM zone of the right one as the coordinate system."
     )
     return xy, CRS(WGS84)

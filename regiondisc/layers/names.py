@@ -17,17 +17,23 @@ _AXES: dict[Axis, re.Pattern[str]] = {
         r"(dec|dd|gps|[ynsd])?lat(dd|deg|dec|dms|wgs)?|.*latitud.*|breite(ngrad)?|breedte|纬度|緯度|широта"
     ),
     "x": re.compile(
-        r"(utm|coord|point|pos|gps)?x(coo|coor|coord|coordinate|utm|pos|loc)?|.*eastings?|east|este|utme|rechtswert|e"
+        r"(utm|coord|point|pos|gps)?x(coo|coor|coord|coordinate|utm|pos|loc)?|.*eastings?|east|ost|este|utme|rechtswert|e"
     ),
     "y": re.compile(
-        r"(utm|coord|point|pos|gps)?y(coo|coor|coord|coordinate|utm|pos|loc)?|.*northings?|north|norte|utmn|hochwert|n"
+        r"(utm|coord|point|pos|gps)?y(coo|coor|coord|coordinate|utm|pos|loc)?|.*northings?|north|nord|norte|utmn|hochwert|n"
     ),
 }
 _NOT_A_POSITION = re.compile(
     r"err(or)?|unc(ertainty)?|acc(uracy)?|acy|sd|sigma|precision|datum|ppm|ppb|pct|mg|mgkg"
 )
 _IDENTIFIER = re.compile(
-    r".{0,7}id|code|no|nr|num|number|key|name|sample|site|station|well|hole|label|fips|zip"
+    r"(?!(flu|ac|sol|liqu|lip|turb|m)id).{0,7}id|"
+    r"code|no|nr|num|number|key|name|sample|site|station|well|hole|label|fips|zip"
+)
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|.*[%‰°].*|.{0,8}[a-zμ]\d? ?/ ?[a-z0-9μ].{0,12}|.{1,8} [a-z]+\^?-\d|pp[mbt]v?|"
+    r"[kcmμun]?[mgls]\d?|ft|feet|met(er|re)s?|(decimal )?deg(ree)?s?[ _.]?\w*|dd|pct|percent|ntu|mv|[kmg]a|"
+    r"y(ea)?rs?|days?|[hkm]?pa|(ph |std )?units?|s\.?u\.?|utc|mgal|nt|m ?[ab]\.?[sg]\.?l\.?|wt"
 )
 _ALIASES = {
     "coords.x1": "x",
@@ -54,6 +60,11 @@ def is_identifier(name: str) -> bool:
     return bool(parts) and _IDENTIFIER.fullmatch(parts[-1]) is not None
 
 
+def is_unit(text: str) -> bool:
+    """Whether the text looks like a unit of measurement."""
+    return _UNIT.fullmatch(simplified(text)) is not None
+
+
 @dataclass(frozen=True)
 class AxisName:
     """A name that stands for an axis. `rest` is its other words; a lone letter is `weak` evidence."""
@@ -78,7 +89,7 @@ def axis_name(name: str) -> AxisName | None:
 
 
 def coordinate_pairs(names: Iterable[str]) -> list[tuple[AxisName, AxisName]]:
-    """The (x, y) pairs among the names, best matched first. ``X_m`` goes with ``Y_m``, not with yttrium's ``Y``."""
+    """The (x, y) pairs among the names, best first. ``X_m`` goes with ``Y_m``, not with yttrium's ``Y``."""
     axes = [each for each in map(axis_name, names) if each]
     ranked = []
     for i, x in enumerate(axes):
@@ -87,7 +98,7 @@ def coordinate_pairs(names: Iterable[str]) -> list[tuple[AxisName, AxisName]]:
             letters = {*words(x.name), *words(y.name)} - {*x.rest}
             mismatched = x.weak and y.weak and (not alike or letters in ({"x", "n"}, {"e", "y"}))
             if (x.axis, y.axis) in (("lon", "lat"), ("x", "y")) and not mismatched:
-                ranked.append(((not alike, abs(i - j), i), x, y))
+                ranked.append(((not alike, x.weak, "e" in letters, abs(i - j), i), x, y))
     return [(x, y) for _, x, y in sorted(ranked, key=lambda each: each[0])]
 
 

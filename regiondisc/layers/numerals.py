@@ -33,7 +33,8 @@ _NON_DETECT = (
 )
 _DIGITS = r"(?P<digits>[-+]?[\d.,][\d.,' ]*?(e[-+]?\d+)?)"
 _LAB_VALUE = re.compile(
-    rf"((?P<below><=?|≤|lt |({_NON_DETECT}) ?[(<]+)|(?P<above>>=?|≥|gt ))? ?{_DIGITS}\)?(?(below)|(?<!\)))"
+    rf"((?P<below><=?|≤|lt |({_NON_DETECT}) ?[(<]+)|(?P<above>>=?|≥|gt )|e(?= ?\d*\.\d))?"
+    rf" ?{_DIGITS}\)?(?(below)|(?<!\)))"
     r"( (?P<flag>uj?|[je])|\*)?"
 )
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)

@@ -118,13 +118,12 @@ def _typed(
     table: pd.DataFrame, raw: Raw, coordinates: list[str], decimal: str, reading: Reading
 ) -> pd.DataFrame:
     index = pd.RangeIndex(len(table))
-    table = with_qualifiers(
-        type_columns(table.set_axis(index), decimal, reading), coordinates, reading
-    ).reindex(index)
+    typed = type_columns(table.set_axis(index), decimal, reading)
+    table = with_qualifiers(typed, coordinates, reading).reindex(index)
     empty = [name for name, column in table.items() if column.isna().all()]
     if named := [name for name in empty if not name.startswith("column_")]:
         reading.found(f"Left out {counted(len(named), 'empty column')}: {listing(named, 5)}.")
     table = table.drop(columns=empty)
-    units = {name: unit for name, unit in raw.units.items() if name in table}
+    units = {name: unit for name, unit in (typed.units | raw.units).items() if name in table}
     table.attrs = {"units": units, "coordinates": coordinates}
     return table

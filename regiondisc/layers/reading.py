@@ -25,7 +25,7 @@ class Raw:
 
 @dataclass
 class Places:
-    """Where a table's rows are: as `xy` (one row a point) or as `shapes`. `degrees` says what the numbers look like."""
+    """Where a table's rows are, as `xy` or as `shapes`. `degrees` says that the numbers seem to be such."""
 
     xy: np.ndarray | None = None
     shapes: np.ndarray | None = None

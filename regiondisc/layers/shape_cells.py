@@ -34,9 +34,7 @@ def places_in_one_column(table: pd.DataFrame, names: list[str], reading: Reading
             halves = cells.str.extract(_BOTH).map(parse_angle, na_action="ignore").to_numpy(float)
             lon_first = bool(re.search("lon.*lat", name, re.IGNORECASE))
             places = Places(halves if lon_first else halves[:, ::-1].copy(), degrees=True)
-            reading.assume(
-                f"{name!r} was read as {'longitude, then latitude' if lon_first else 'latitude, then longitude'}."
-            )
+            reading.assume(f"{name!r} was read with the {'longitude' if lon_first else 'latitude'} first.")
         else:
             continue
         reading.settle("x", name)
@@ -77,7 +75,7 @@ def _shapes(cells: pd.Series, as_text: bool) -> Places | None:
 
 
 def _unwrap(cell: str) -> tuple[bytes | None, int]:
-    """The WKB and the system's code within a cell of hexadecimal WKB, or of a SpatiaLite or GeoPackage blob."""
+    """The WKB and the system's code in hexadecimal WKB, or in a SpatiaLite or GeoPackage blob."""
     try:
         blob = bytes.fromhex(cell)
     except ValueError:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from .limits import check_file
@@ -109,7 +109,7 @@ def source_files(source: Source) -> list[File]:
             (File(folder + path.name, path.read_bytes), path.stat().st_size) for path in source_paths(source)
         ]
     else:
-        uploads = list(source) if isinstance(source, list | tuple) else [source]
+        uploads: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
         if not uploads or not all(isinstance(upload, Upload) for upload in uploads):
             raise InputError(
                 f"A {type(source).__name__} like this cannot be read. "

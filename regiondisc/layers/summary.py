@@ -13,7 +13,7 @@ _MOST_BARS = 20
 
 
 def describe_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """One row a column: its kind, unit, missing and censored counts, range, and the heights of its histogram."""
+    """One row a column: its kind, unit, missing and censored counts, range, and histogram."""
     fields = [
         "column",
         "holds",
@@ -30,7 +30,7 @@ def describe_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def distribution(table: pd.DataFrame, name: str) -> Chart:
-    """A histogram of a column of numbers, on a log scale if they are skewed; for others, the commonest values."""
+    """A histogram of numbers, on a log scale if they are skewed. For other columns, the commonest values."""
     values = columns.column(table, name).dropna()
     unit = columns.unit(table, name)
     title = f"{name} ({unit})" if unit else name

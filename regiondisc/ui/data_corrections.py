@@ -1,4 +1,4 @@
-"""Controls that correct a reader's guesses. Each shows the value in effect; a change reads the source again."""
+"""Controls that correct a reader's guesses. Each shows the value in effect."""
 
 from typing import Any
 
@@ -47,7 +47,9 @@ def corrections(draft: Draft) -> None:
             if shape != "features" or report.reduced or draft.shape == shape
         }
         at = list(shapes).index(draft.shape or "points")
-        st.selectbox(options=shapes, index=at, format_func=shapes.get, **_binding(draft, "shape", "Use as"))
+        st.selectbox(
+            options=shapes, index=at, format_func=shapes.__getitem__, **_binding(draft, "shape", "Use as")
+        )
         if draft.shape != "table":
             _place_controls(draft)
     if report.columns or report.guessed.keys() - {"layer"} or draft.options != ReadOptions():
@@ -117,7 +119,7 @@ def _value(draft: Draft, name: str) -> Any:
 
 
 def _binding(draft: Draft, name: str, title: str = "", hint: str = "") -> dict[str, Any]:
-    """A widget's label, help and callback. Its key changes with each reading, so that it shows the new guess."""
+    """A widget's label, help and callback. Its key changes with each reading, to show the new guess."""
     declared, key = ReadOptions.parameters().get(name), f"data-{draft.token}-{name}"
     return {
         "label": title or (declared.title if declared else name),

@@ -11,7 +11,7 @@ from ..layers.sources import COMPANIONS
 from ..samples import SAMPLES
 from . import shell, state
 from .data_drafts import Draft, show, shown_layer, unread
-from .text import plain
+from .text import counted, plain
 
 ALLOW_DATABASES = "REGIONDISC_ALLOW_DATABASES"
 _LOOPBACK = {"localhost", "127.0.0.1", "::1", "[::1]"}
@@ -41,8 +41,8 @@ def add_data() -> None:
             label_visibility="collapsed",
         )
         st.caption(
-            "CSV or other text, Excel, GeoPackage, GeoJSON, KML, Parquet, SQLite, or a Shapefile, zipped or all "
-            "its parts at once. Title rows, units and values like \\<0.5 can stay as they are."
+            "CSV or other text, Excel, GeoPackage, GeoJSON, KML, Parquet, SQLite, or a Shapefile, zipped or "
+            "all its parts at once. Title rows, units and values like \\<0.5 can stay as they are."
         )
     with sample:
         _sample_picker()
@@ -84,9 +84,9 @@ def _size(name: str) -> str:
     layer = state.layers()[name]
     if layer.holds == "raster":
         return "raster"
-    noun = {"points": "points", "features": "polygons or lines", "table": "rows, no places"}[layer.holds]
+    size = counted(len(layer.data), {"points": "point", "features": "shape", "table": "row"}[layer.holds])
     active = layer.holds == "points" and layer is state.active_layer()
-    return f"{len(layer.data):,} {noun}" + " · searched on Discover" * active
+    return size + " · searched on Discover" * active
 
 
 def _take_uploads(key: str) -> None:

@@ -80,7 +80,7 @@ def _show_columns(layer: Layer) -> None:
     )
     summary = memo(table, "summary", lambda: describe_columns(table))
     unused = [name for name in ("unit", "below limit", "above limit") if not summary[name].any()]
-    listed.dataframe(
+    listed.container(key="columns").dataframe(
         summary.drop(columns=unused),
         hide_index=True,
         column_config={
@@ -91,7 +91,6 @@ def _show_columns(layer: Layer) -> None:
             "spread": spread,
         },
         placeholder="",
-        key="columns",
     )
     with one:
         name = st.selectbox(
@@ -112,6 +111,6 @@ def _show_columns(layer: Layer) -> None:
 def _show_rows(table: pd.DataFrame, key: str) -> None:
     shapes = [name for name, dtype in table.dtypes.items() if dtype.name == "geometry"]
     rows = pd.DataFrame(table.head(MOST_ROWS).drop(columns=shapes))
-    st.dataframe(rows, hide_index=True, placeholder="", key=key)
+    st.container(key=key).dataframe(rows, hide_index=True, placeholder="")
     if len(table) > MOST_ROWS:
         st.caption(f"The first {MOST_ROWS:,} of {len(table):,} rows.")

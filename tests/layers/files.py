@@ -25,7 +25,8 @@ def refusal(content, name="file.csv", **options):
 
 def with_cells(*cells, name="v", **options):
     """Points with one more column, which holds these cells."""
-    rows = [f'{10 + i / 100},{50 + i / 100},"{cell}"' for i, cell in enumerate(cells)]
+    escaped = [str(cell).replace('"', '""') for cell in cells]
+    rows = [f'{10 + i / 100},{50 + i / 100},"{cell}"' for i, cell in enumerate(escaped)]
     return read("\n".join([f"lon,lat,{name}", *rows]), **options)
 
 

@@ -19,6 +19,9 @@ from tests.layers.files import notices, read, values, with_cells
         (["-999", "2", "-999.25"], [None, 2, None]),
         (["-999", "-1200", "-850"], [-999, -1200, -850]),
         (["007", "12"], ["007", "12"]),
+        (['="007"', '="12"'], ["007", "12"]),
+        (["E0.3", "0.5 J", "2*"], [0.3, 0.5, 2]),
+        (["E1", "E2"], ["E1", "E2"]),
         (["182113064451901", "5"], ["182113064451901", "5"]),
         (["0-5", "5-10", "0-5"], ["0-5", "5-10", "0-5"]),
         (["Yes", "no", "", "n/a"], [True, False, None, None]),
@@ -33,6 +36,21 @@ from tests.layers.files import notices, read, values, with_cells
 )
 def test_cells(cells, expected):
     assert values(with_cells(*cells).data["v"]) == expected
+
+
+def test_a_unit_in_every_cell_becomes_the_column_s_unit():
+    data = with_cells("10 m", "12.5m", "<2 m", "n/a").data
+    assert values(data["v"]) == [10, 12.5, 2, None] and data.attrs["units"] == {"v": "m"}
+    assert values(with_cells("10 m", "12 ft").data["v"]) == ["10 m", "12 ft"]
+
+
+def test_a_column_s_name_tells_labels_from_amounts():
+    assert values(with_cells("12E3", "14E5", name="id").data["id"]) == ["12E3", "14E5"]
+    assert values(with_cells("01", "12", name="month").data["month"]) == [1, 12]
+
+
+def test_points_in_a_file_of_semicolons_are_decimal_points():
+    assert values(read("X;Y;v\n10.123;50.123;1.234\n").data.iloc[0, :3]) == [10.123, 50.123, 1.234]
 
 
 def test_stray_words_become_missing_and_are_named():

@@ -59,7 +59,7 @@ def test_names_on_a_plane_are_not_taken_for_degrees(header):
             for text in ("41º30’36”S", "-41°30'36\"", "41.51 W", "41,51°S", "−41.51", "41-30-36 W")
         ),
         ("-0° 30'", -0.5),
-        *((text, np.nan) for text in ("41° 75'", "41.5 30", "about 41", "<41", "")),
+        *((text, np.nan) for text in ("41° 75'", "41.5 30", "about 41", "45°30'O", "<41", "")),
     ],
 )
 def test_angles(text, degrees):
@@ -102,6 +102,10 @@ def test_the_fullest_pair_wins_and_a_named_system_picks_its_own():
 def test_metres_under_the_names_of_degrees():
     loaded = read("lon,lat\n500070,7000080\n500170,7000180\n")
     assert xy(loaded)[0] == [500070, 7000080] and loaded.data.crs is None
+
+
+def test_nitrogen_is_not_a_northing():
+    assert xy(read("N,E,Easting,Northing\n1,2,500000,600000\n")) == [[500000, 600000]]
 
 
 def test_switches():

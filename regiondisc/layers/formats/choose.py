@@ -51,7 +51,7 @@ def read_files(files: list[File], reading: Reading, depth: int = 0) -> Raw:
         raise InputError("The archive holds archives within archives. Unpack it, and give the data file.")
     mains = _data_sets(files)
     if len(mains) == 1:
-        return _read_file(*mains.values(), files, reading, depth)
+        return _read_file(next(iter(mains.values())), files, reading, depth)
     wanted = reading.options.layer
     inside = [name for name in mains if isinstance(wanted, str) and wanted.startswith(f"{name}/")]
     inner = str(wanted)[len(inside[0]) + 1 :] if inside else None
@@ -93,7 +93,7 @@ def _data_sets(files: list[File]) -> dict[str, File]:
     mains = mains or files[:1] * (len(files) == 1)
     if not mains:
         raise InputError(
-            f"There is no data file among {listing(file.name for file in files) or 'the files'}. Give {_FORMATS}."
+            f"There is no data file among the files {listing(file.name for file in files)}. Give {_FORMATS}."
         )
     stems = Counter(file.path.stem for file in mains)
     return {file.path.stem if stems[file.path.stem] == 1 else file.name: file for file in mains}
@@ -187,5 +187,5 @@ def _by_gdal(suffix: str, file: File, others: list[File], reading: Reading) -> R
 
 def _refers_elsewhere(file: File) -> InputError:
     return InputError(
-        f"{file.name!r} only refers to other files or addresses, which are not read. Give the data file itself."
+        f"{file.name!r} only refers to other files or addresses, which are not read. Give the data itself."
     )

@@ -20,12 +20,13 @@ def parse_json(text: bytes) -> Any:
         return json.loads(text.lstrip(b"\x1e"))
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
-            return parse_json(
-                b"[" + b",".join(filter(bytes.strip, text.replace(b"\x1e", b"").splitlines())) + b"]"
-            )
+            lines = [line for line in text.replace(b"\x1e", b"").splitlines() if line.strip()]
+            return parse_json(b"[" + b",".join(lines) + b"]")
         raise InputError(
             f"The JSON breaks off or is faulty at line {error.lineno}. Export it again."
         ) from error
+    except RecursionError as error:
+        raise InputError("The JSON is nested too deeply to be a table. Export it as GeoJSON.") from error
 
 
 def read_geojson(document: Any, reading: Reading) -> Raw:

@@ -9,21 +9,17 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ..names import coordinate_pairs
+from ..names import coordinate_pairs, is_unit
 from ..numerals import Cell, is_text, parse_cell, simplified
 from ..reading import Raw, Reading
 from ..report import counted
 
 Rows = list[list[str]]
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[%‰°].*|.{0,8}[a-zμ]\d? ?/ ?[a-z0-9μ].{0,12}|.{1,8} [a-z]+\^?-\d|pp[mbt]v?|[kcmμun]?[mgls]\d?|"
-    r"ft|feet|met(er|re)s?|(decimal )?deg(ree)?s?[ _.]?\w*|dd|pct|percent|ntu|mv|[kmg]a|y(ea)?rs?|days?|[hkm]?pa|"
-    r"(ph |std )?units?|s\.?u\.?|utc|mgal|nt|m ?[ab]\.?[sg]\.?l\.?|wt"
-)
 _RDB_FORMAT = re.compile(r"\d*[sdn]", re.IGNORECASE)
 _SUMMARY = re.compile(
-    r"(grand |sub)?totals?|sum(me)?|mean|average|avg|median|min(imum)?|max(imum)?|count|st(d|\.)? ?dev\.?|gesamt"
+    r"(grand |sub)?totals?|sum(me)?|mean|average|avg|median|min(imum)?|max(imum)?|count|"
+    r"st(d|\.)? ?dev\.?|gesamt"
 )
 _FOOTER_ROWS = 30
 
@@ -63,7 +59,7 @@ def guess_header_row(rows: Rows) -> int:
     wide = [i for i, row in enumerate(rows) if _filled(row) > width / 2]
     data = _first_data_row(rows)
     near = [i for i, row in enumerate(rows) if _filled(row) > 1 and (data is None or i <= data + 3)]
-    with_axes = [i for i in near if _filled(rows[i]) >= width / 3 and _names_coordinates(rows[i])]
+    with_axes = [i for i in near if _filled(rows[i]) >= width / 3 and names_coordinates(rows[i])]
     if with_axes:
         cells = len(rows[data or 0])
 
@@ -102,6 +98,7 @@ def tidy_ends(table: pd.DataFrame, reading: Reading) -> Raw:
             reading.found(f"A row under the header gives the units of {counted(len(units), 'column')}.")
     if skipped:
         table = table.drop(table.index[skipped])
+    table = reading.set_aside(table, _repeats_header(table), "the header, repeated")
     return Raw(reading.set_aside(table, _footer(table), "totals or notes under the table"), units=units)
 
 
@@ -142,13 +139,14 @@ def _first_data_row(rows: Rows) -> int | None:
     return None
 
 
-def _names_coordinates(row: list[str]) -> bool:
+def names_coordinates(row: list[str]) -> bool:
+    """Whether a row holds the names of two axes, as opposed to a remark such as ``Latitude: 54.1``."""
     labels = [cell for cell in row if not re.search(r"\d[.,]\d|[:=] ?-?\d|\d ?°", cell)]
     return bool(coordinate_pairs(labels))
 
 
 def _unit_count(cells: list[str]) -> int:
-    return sum(_UNIT.fullmatch(simplified(cell)) is not None for cell in cells)
+    return sum(map(is_unit, cells))
 
 
 def _completes(names: list[str], below: list[str]) -> bool:
@@ -175,6 +173,13 @@ def _is_units_row(row: list[str], numeric: list[int]) -> bool:
 
 def _as_rows(table: pd.DataFrame) -> Rows:
     return [["" if pd.isna(cell) else str(cell).strip() for cell in row] for row in table.to_numpy(object)]
+
+
+def _repeats_header(table: pd.DataFrame) -> np.ndarray:
+    """The rows that files joined end to end bring with them."""
+    if table.shape[1] < 2 or not all(is_text(column) for _, column in table.items()):
+        return np.zeros(len(table), bool)
+    return np.logical_and(*((table[name] == name).to_numpy() for name in table.columns[:2]))
 
 
 def _footer(table: pd.DataFrame) -> np.ndarray:

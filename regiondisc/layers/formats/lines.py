@@ -2,20 +2,22 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 
 from ...errors import InputError
+from ..degrees import parse_angle
 from ..numerals import Cell, parse_cell
 from ..options import SEPARATORS
 from ..reading import Reading
-from .header import Rows
+from .header import Rows, names_coordinates
 
-COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%|//|!|```)[#%/!]*")
+COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%(?![^\W\d])|//|!|```)[#%/!]*")
 _HEADER_GAPS = (r"\s+", r"\s+(?![\s(\[])", r"\s*\t\s*|\s{2,}", r"\s*,\s*")
 _TOP_ROWS = 400
 _MOST_LINES_A_ROW = 50
-# Left to its own ranking, the library takes a lone µ in a table of numbers for Chinese, or ≤ for three letters.
+# Left to its own ranking, the library takes a lone µ among numbers for Chinese, or ≤ for three letters.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 csv.field_size_limit(2**31 - 1)  # A polygon in WKT is longer than the default.
@@ -45,6 +47,17 @@ def _as_utf8(content: bytes, reading: Reading) -> bytes:
     return match.output().removeprefix(b"\xef\xbb\xbf")
 
 
+def without_gslib_header(content: bytes) -> bytes:
+    """GSLIB files give a title, the number of columns, then one name a line. Put those names in one row."""
+    start = re.match(rb".*\n *(\d{1,3})( +\d+)* *\n(?= *[A-Za-z])", content)
+    if start is None:
+        return content
+    *names, body = content[start.end() :].split(b"\n", int(start[1]))
+    if len(body.partition(b"\n")[0].split()) != len(names):
+        return content
+    return b" ".join(b'"%s"' % name.strip() for name in names) + b"\n" + body
+
+
 def top_lines(content: bytes) -> list[str]:
     """The lines that are enough to tell a table's layout, however many comments come first."""
     lines: list[str] = []
@@ -58,11 +71,27 @@ def top_lines(content: bytes) -> list[str]:
 
 
 def guess_separator(lines: list[str]) -> str:
-    """The separator that splits the lines most evenly, and into the most numbers."""
+    """The separator that sets the coordinates' names apart, or else splits the lines most evenly."""
     if (told := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE)) and told[1] in SEPARATORS:
         return told[1]
     sample = [line for line in lines if line.strip() and not COMMENT.match(line)] or lines
-    sample = sample[(len(sample) - 1) // 2 :][-40:]
+    named = (separator for separator in "\t;|," if _parts_coordinates(sample[:60], separator))
+    return next(named, None) or _evenest(sample[(len(sample) - 1) // 2 :][-40:])
+
+
+def _parts_coordinates(lines: list[str], separator: str) -> bool:
+    """Whether the separator gives a row that names two axes, and under it rows as wide that hold numbers."""
+    rows = [split_line(line, separator) for line in lines]
+    width = usual_width([row for row in rows if len(row) > 1])
+    for i, row in enumerate(rows[:30]):
+        if len(row) == width and names_coordinates(row):
+            below = [each for each in rows[i + 1 :] if len(each) == width]
+            numbers = sum(any(not math.isnan(parse_angle(cell)) for cell in each) for each in below)
+            return numbers > len(rows[i + 1 :]) / 4
+    return False
+
+
+def _evenest(sample: list[str]) -> str:
     splits = {separator: [split_line(line, separator) for line in sample] for separator in SEPARATORS}
     scores = {separator: _score(rows) - 0.01 * (separator in ", ") for separator, rows in splits.items()}
     marked = max((separator for separator in scores if separator != " "), key=scores.__getitem__)
@@ -96,7 +125,7 @@ def usual_width(rows: Rows) -> int:
 
 
 def top_rows(lines: list[str], separator: str) -> tuple[Rows, list[int]]:
-    """The lines as rows, and the byte at which each row ends. Comments that cannot be the header are blank."""
+    """The lines as rows, and the byte at which each ends. Comments that cannot be the header are blank."""
     texts: list[str] = []
     at = 0
     while at < len(lines):
@@ -118,6 +147,6 @@ def top_rows(lines: list[str], separator: str) -> tuple[Rows, list[int]]:
 
 
 def refitted(line: str, separator: str, width: int) -> list[str]:
-    """A line split into `width` cells, or none. Headers are often spaced by eye, with ``Depth (m)`` in two."""
+    """A line split into `width` cells, or none. Headers are spaced by eye, with ``Depth (m)`` in two."""
     splits = [split_line(line, separator), *(re.split(gap, line.strip()) for gap in _HEADER_GAPS)]
     return next((cells for cells in splits if len(cells) == width or not width), [])

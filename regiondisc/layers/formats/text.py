@@ -18,7 +18,16 @@ from ..options import SEPARATORS
 from ..reading import Raw, Reading
 from ..report import counted
 from .header import Rows, find_header, tidy_ends
-from .lines import COMMENT, guess_separator, refitted, split_line, top_lines, top_rows, usual_width
+from .lines import (
+    COMMENT,
+    guess_separator,
+    refitted,
+    split_line,
+    top_lines,
+    top_rows,
+    usual_width,
+    without_gslib_header,
+)
 
 _LONGEST_ROW = 2**25
 _UNCLOSED = "A quotation mark opens a cell and is never closed{}. Remove it, or save the file again as CSV."
@@ -26,6 +35,7 @@ _UNCLOSED = "A quotation mark opens a cell and is never closed{}. Remove it, or 
 
 def read_text(content: bytes, reading: Reading) -> Raw:
     """Read a table of UTF-8 text, whose cells stay text unless a whole column is plainly numbers."""
+    content = without_gslib_header(content)
     lines = top_lines(content)
     if "".join(lines).count("\0") > len("".join(lines)) / 2 or re.search("[\x01-\x08]", "".join(lines[:5])):
         raise InputError("The file is not a table of text. Save it as CSV, Excel or GeoPackage.")
@@ -51,7 +61,7 @@ def read_text(content: bytes, reading: Reading) -> Raw:
 
 def _line_count(text: bytes) -> int:
     codes = np.frombuffer(text, np.uint8)
-    return sum(np.count_nonzero(codes[at : at + 2**18] == 10) for at in range(0, len(codes), 2**18))
+    return sum(int(np.count_nonzero(codes[at : at + 2**18] == 10)) for at in range(0, len(codes), 2**18))
 
 
 def _fitted(names: list[str], data: Rows) -> list[str]:

@@ -32,7 +32,8 @@ def postgis():
     with engine.begin() as connection:
         connection.exec_driver_sql(
             """DROP SCHEMA IF EXISTS survey CASCADE; CREATE SCHEMA survey;
-            CREATE TABLE survey."Wells" (id bigint, name text, "As" numeric, day date, dry boolean, geom geometry);
+            CREATE TABLE survey."Wells"
+              (id bigint, name text, "As" numeric, day date, dry boolean, geom geometry);
             INSERT INTO survey."Wells" VALUES
               (385659077073901123, 'a:b', 1.234, '2020-02-01', true, 'SRID=32635;POINT(500000 7000000)'),
               (2, 'c', 60, NULL, NULL, 'SRID=32635;POINT(500100 7000100)'), (3, 'd', 1, NULL, false, NULL);
@@ -122,7 +123,8 @@ def test_postgis_tables(postgis):
 
 
 def test_postgis_queries(postgis):
-    query = """SELECT name, "As"::float, ST_Transform(geom, 4326) FROM survey."Wells" WHERE name LIKE '%:b' -- one"""
+    query = """SELECT name, "As"::float, ST_Transform(geom, 4326)
+        FROM survey."Wells" WHERE name LIKE '%:b' -- one"""
     data = read_points(postgis, query=query)
     assert values(data["name"]) == ["a:b"] and data.geometry.x[0] == pytest.approx(27)
 

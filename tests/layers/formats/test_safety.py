@@ -72,7 +72,8 @@ def assert_nothing_leaks(content, name):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_files_that_name_other_sources_are_not_followed(suffix, private, url):
     for target in (private, f"/vsicurl/{url}.csv"):
-        vrt = f'<OGRVRTDataSource><OGRVRTLayer name="private"><SrcDataSource>{target}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>'
+        vrt = f"""<OGRVRTDataSource><OGRVRTLayer name="private">
+            <SrcDataSource>{target}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>"""
         pipeline = json.dumps(
             {"type": "gdal_streamed_alg", "command_line": f"gdal vector pipeline ! read {target}"}
         )
@@ -94,15 +95,15 @@ def test_links_in_geojson_kml_and_gml_are_not_followed(url, private):
     assert "not followed" in refusal(
         f"<kml><NetworkLink><Link><href>{url}</href></Link></NetworkLink></kml>", "a.kml"
     )
-    entity = f'<!DOCTYPE kml [<!ENTITY e SYSTEM "{private.as_uri()}">]><kml><Placemark><name>&e;</name></Placemark></kml>'
+    entity = f"""<!DOCTYPE kml [<!ENTITY e SYSTEM "{private.as_uri()}">]>
+        <kml><Placemark><name>&e;</name></Placemark></kml>"""
     assert "entities" in refusal(entity, "a.kml")
     schema = f"{url}?SERVICE=WFS&amp;VERSION=1.0.0&amp;REQUEST=DescribeFeatureType&amp;TYPENAME=a:w"
-    gml = (
-        '<wfs:FeatureCollection xmlns:wfs="http://www.opengis.net/wfs" xmlns:gml="http://www.opengis.net/gml" '
-        f'xmlns:a="urn:a" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="urn:a {schema}">'
-        f'<gml:featureMember><a:w><a:g><gml:Point srsName="{url}"><gml:coordinates>1,2</gml:coordinates></gml:Point>'
-        "</a:g></a:w></gml:featureMember></wfs:FeatureCollection>"
-    )
+    gml = f"""<wfs:FeatureCollection xmlns:wfs="http://www.opengis.net/wfs" xmlns:a="urn:a"
+        xmlns:gml="http://www.opengis.net/gml" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+        xsi:schemaLocation="urn:a {schema}"><gml:featureMember><a:w><a:g>
+        <gml:Point srsName="{url}"><gml:coordinates>1,2</gml:coordinates></gml:Point>
+        </a:g></a:w></gml:featureMember></wfs:FeatureCollection>"""
     assert xy(read(gml, "a.gml")) == [[1, 2]]
 
 
