@@ -6,20 +6,18 @@ from regiondisc.ui import publish, recipes, search, shell, state
 
 figure, files = st.columns([1, 1], gap="large")
 with st.sidebar:
-    st.subheader("Open a recipe", anchor=False)
-    with shell.explained():
-        recipes.open_recipe()
+    settings, opening = st.container(), st.container()
+with opening, shell.explained():
+    recipes.open_recipe()
+with settings:
+    layer = state.choose_layer()
+    options = publish.edit_options(layer)
 
 with figure:
-    layer = state.choose_layer()
     result = search.require_result()
-if result is not None:
-    with figure:
-        preview = st.container()
-        options = publish.edit_options(layer)
-        with preview:
-            publish.show_preview(result, options)
-    with files:
-        publish.show_downloads(result, layer, options)
+    if result is not None:
+        publish.show_preview(result, options)
 with files:
+    if result is not None:
+        publish.show_downloads(result, layer, options)
     recipes.show_recipe(layer, state.current_settings())

@@ -108,7 +108,7 @@ class Recipe:
         return layer
 
     def layer_from(self, uploads: Iterable[Upload] = (), loaded: Iterable[Layer] = ()) -> Layer:
-        """Like `layer`, but opening no path and no database: sources are matched by checksum to what is given."""
+        """Like `layer`, but opening no path or database. Sources are matched by checksum to these."""
         known, resolve = _by_content(loaded), from_uploads(uploads)
 
         def made(node: Node) -> Layer:

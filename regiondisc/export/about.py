@@ -146,7 +146,7 @@ def _declared(result: Result, item: Configurable, terse: bool = False) -> list[t
             else result.details.get({"permutations": "shuffles"}.get(name, name))
         )
         if value is None and isinstance(drawn, int | float):
-            words = f"{_worded(result, declaration, drawn)} (automatic)"
+            words = f"{_worded(result, declaration, float(f'{drawn:.5g}'))} (automatic)"
         else:
             words = _worded(result, declaration, value)
         if not terse:
@@ -158,7 +158,7 @@ def _declared(result: Result, item: Configurable, terse: bool = False) -> list[t
 
 def _worded(result: Result, declaration: Parameter, value: Any) -> str:
     if value is None or value == ():
-        return "not set"
+        return "automatic" if "Unless set" in declaration.help else "not set"
     if isinstance(value, tuple):
         words = [_worded(result, declaration, each) for each in value]
         return ", ".join(f"{{{each}}}" if isinstance(value[0], tuple) else each for each in words)
@@ -167,7 +167,7 @@ def _worded(result: Result, declaration: Parameter, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     unit = "" if declaration.unit == "m" and not Frame(result.points.crs).round else declaration.unit
-    return f"{value:.7g} {unit}".strip() if isinstance(value, float) else f"{value} {unit}".strip()
+    return f"{value:,.12g} {unit}".strip() if isinstance(value, float) else f"{value} {unit}".strip()
 
 
 def _class_with_cut(result: Result, cls: Class) -> str:

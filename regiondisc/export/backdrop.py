@@ -1,5 +1,7 @@
 """What lies under and around a printed map: coasts, the graticule and the scale bar."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
@@ -11,7 +13,7 @@ from .drawing import INK, SMALL
 from .projection import Projection, degree_label
 
 _LINES = {"lake": ("#b3cbd9", 0.35), "border": ("#c4b3b9", 0.4), "coast": ("#8fabc0", 0.4)}
-_GRID = {"color": "#dde3e8", "linewidth": 0.35, "zorder": 0.5}
+_GRID: dict[str, Any] = {"color": "#dde3e8", "linewidth": 0.35, "zorder": 0.5}
 
 
 def draw_backdrop(axes: Axes, projection: Projection, frame: shapely.Polygon) -> None:
@@ -73,7 +75,8 @@ def _near(line: np.ndarray, frame: shapely.Polygon) -> np.ndarray:
 def _world_graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> None:
     axes.spines[:].set_visible(False)
     axes.plot(*shapely.get_coordinates(frame).T, color=INK, linewidth=0.6, clip_on=False)
-    steps, text = np.linspace(-1, 1, 181), {"textcoords": "offset points", "fontsize": SMALL - 1}
+    steps = np.linspace(-1, 1, 181)
+    text: dict[str, Any] = {"textcoords": "offset points", "fontsize": SMALL - 1}
     for latitude in range(-60, 90, 30):
         line = projection.place(
             np.column_stack([projection.longitude + 179.999 * steps, latitude + 0 * steps])
@@ -103,12 +106,13 @@ def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> No
         spans[0], spans[1, int(pole > 0)] = (-180, 180), pole
     edges = shapely.linestrings([[(left, bottom), (right, bottom)], [(left, bottom), (left, top)]])
     for along, (axis, sides) in enumerate([(axes.xaxis, "EW"), (axes.yaxis, "NS")]):
-        values = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*spans[along])
+        values = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*spans[along]))
         if along == 0 and np.ptp(spans[0]) > 120:
             values = np.arange(-180, 180, 30)
         ticks = {}
         for value in values[np.abs(values) < (90 if along else 540)]:
-            course = np.insert(np.linspace(*spans[1 - along], 361)[:, None], along, value, axis=1)
+            start, end = spans[1 - along]
+            course = np.insert(np.linspace(start, end, 361)[:, None], along, value, axis=1)
             line = projection.line(course)
             axes.plot(*line.T, **_GRID)
             label = degree_label(value, sides)

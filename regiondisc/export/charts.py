@@ -1,5 +1,7 @@
 """A measure's charts as drawings."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -41,14 +43,14 @@ def _place_bars(axes: Axes, data: pd.DataFrame) -> pd.DataFrame:
     codes, labels = pd.factorize(data["x"].astype(str))
     data, labels = data.assign(x=codes)[codes < MOST_BARS], labels[:MOST_BARS]
     slanted = len(labels) * max(map(len, labels), default=0) > 80
-    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
     axes.set_xticks(range(len(labels)), [wrapped(each, 26, 1) for each in labels], parse_math=False, **slant)
     together = data.groupby("x")["x"]
     width = 0.7 / together.transform("size")
     return data.assign(x=data["x"] - 0.35 + width * (together.cumcount() + 0.5), width=width)
 
 
-def _draw_series(axes: Axes, kind: str, rows: pd.DataFrame, colour: str) -> object:
+def _draw_series(axes: Axes, kind: str, rows: pd.DataFrame, colour: str) -> Any:
     x, y = (rows[name].to_numpy(float, na_value=np.nan) for name in "xy")
     if kind == "bars":
         return axes.bar(x, y, rows["width"], color=colour)

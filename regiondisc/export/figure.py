@@ -61,7 +61,8 @@ def draw(result: Result, options: ExportOptions) -> Sheet:
     shapes = projection.polygons(result.footprints if options.footprints else result.regions.geometry)
     frame = projection.world() if projection.kind == "world" else _frame(xy, shapes)
     left, bottom, right, top = frame.bounds
-    sheet = Sheet((width, width), layout="none")
+    sheet = Sheet((width, width))
+    sheet.set_layout_engine("none")
     axes = sheet.add_plain_axes()
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     draw_backdrop(axes, projection, frame)
@@ -69,7 +70,7 @@ def draw(result: Result, options: ExportOptions) -> Sheet:
     draw_scale_bar(axes, projection)
     letters = (width - _LEFT) * _LETTERS_PER_INCH
     axes.set_title(wrapped(options.title or "", letters * 0.6), fontsize=10, fontweight="bold", color=INK)
-    caption = wrapped(_caption(result, options, projection), letters * 1.15, 12)
+    caption = wrapped(_caption(result, options, projection), letters * 1.2, 12)
     note = sheet.text(0, 0, caption, fontsize=SMALL - 1, color=OTHER, va="bottom")
     _stack(sheet, axes, _add_legend(sheet, keys, width - _LEFT), note)
     return sheet

@@ -27,17 +27,17 @@ def geojson(result: Result, options: ExportOptions) -> bytes:
 def feature_collection(table: gpd.GeoDataFrame) -> bytes:
     """A table of simple types in WGS 84. Missing and infinite values are null."""
     shapes = in_wgs84(table.geometry)
-    placed = np.isfinite(shapely.bounds(shapes)).all(axis=1)
+    outlines = shapely.to_geojson(shapes)
+    outlines[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = "null"
     properties = attributes(table).replace([np.inf, -np.inf], np.nan)
     file = io.BytesIO()
     file.write(b'{"type":"FeatureCollection","features":[')
     for start in range(0, len(table), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        outlines = shapely.to_geojson(np.where(placed[rows], shapes[rows], None))
         records = pa.Table.from_pandas(properties.iloc[rows], preserve_index=False).to_pylist()
         features = (
-            f'\n{{"type":"Feature","properties":{_ENCODE(record)},"geometry":{outline or "null"}}}'
-            for record, outline in zip(records, outlines, strict=True)
+            f'\n{{"type":"Feature","properties":{_ENCODE(record)},"geometry":{outline}}}'
+            for record, outline in zip(records, outlines[rows], strict=True)
         )
         file.write((("," if start else "") + ",".join(features)).encode())
     file.write(b"\n]}\n")

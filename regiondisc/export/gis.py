@@ -76,8 +76,8 @@ def _write(path: Path, layer: str, table: pd.DataFrame, fields: pd.DataFrame, **
     """Write the fields with the table's shapes, if it has any."""
     content = pa.Table.from_pandas(fields, preserve_index=False).replace_schema_metadata()
     if isinstance(table, gpd.GeoDataFrame):
-        shapes = np.asarray(table.geometry.array)
-        shapes = np.where(shapely.is_empty(shapes), None, shapes)
+        shapes = np.array(table.geometry.array, copy=True)
+        shapes[shapely.is_empty(shapes)] = None
         if layer == "points":
             kind = "Point Z" if shapely.has_z(shapes).any() else "Point"
         else:

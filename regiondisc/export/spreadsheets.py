@@ -94,7 +94,7 @@ def _column(sheet: Any, values: pd.Series) -> tuple[Callable[..., Any], np.ndarr
         write, values = _text_writer(sheet), values.astype("str")
         if (values.str.len() > EXCEL_CHARACTERS).any():
             notify(f"Excel cuts the texts of {values.name!r} at {EXCEL_CHARACTERS:,} characters.")
-    return write, np.where(values.isna(), None, values.astype(object))
+    return write, values.astype(object).to_numpy(na_value=None)
 
 
 def _text_writer(sheet: Any) -> Callable[[int, int, str], None]:

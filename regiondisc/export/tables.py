@@ -155,7 +155,7 @@ def _coordinates(points: gpd.GeoDataFrame, own: pd.DataFrame) -> dict[str, np.nd
         systems["longitude", "latitude"] = in_wgs84(points.geometry)
     if not systems or not (points.crs.is_geographic or points.attrs.get("coordinates")):
         systems["x", "y"] = np.asarray(points.geometry.array)
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for names, shapes in systems.items():
         xy = shapely.bounds(shapes).T[:2]
         if not all(_holds(own, name, values) for name, values in zip(names, xy, strict=True)):

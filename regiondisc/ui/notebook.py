@@ -1,5 +1,8 @@
 """The dashboard's map for notebooks, with no server behind it."""
 
+import json
+from typing import Any
+
 import pydeck
 
 from .. import columns
@@ -8,6 +11,7 @@ from ..result import Result
 from .map_points import placed, point_layer, point_media
 from .map_shapes import basemap_layer, region_layers
 from .maps import deck
+from .media import Media
 
 
 def to_deck(
@@ -27,9 +31,16 @@ def to_deck(
     place = placed(result.points)
     values = None if colour is None else columns.column(result.points, colour)
     colouring = member_colouring(result) if values is None else colour_by(values, str(colour))
-    dots = point_layer(place, point_media(place, colouring, values, result.labels))
-    under, over = region_layers(place, result, footprints, colour is None, None, 0)
+    positions = result.regions.index.get_indexer(result.labels)
+    dots = point_layer(place, point_media(place, colouring, values, positions, True))
+    under, over = region_layers(place, result, footprints, colour is None, None)
     lines = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
-    shown = deck(place, [*lines, *under, dots, *over], tiles, (width, height))
+    shown = deck(place, [*lines, *map(_encoded, under), dots, *map(_encoded, over)], tiles, (width, height))
     shown.height = height
     return shown
+
+
+def _encoded(layer: dict[str, Any]) -> dict[str, Any]:
+    """pydeck pastes inline data into a script element, which a name holding ``</script>`` would end."""
+    data = layer["data"]
+    return layer if isinstance(data, str) else layer | {"data": Media(json.dumps(data).encode()).url()}

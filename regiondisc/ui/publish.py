@@ -12,14 +12,14 @@ from ..export.options import ExportOptions
 from ..layers.layer import Layer
 from ..result import Result
 from . import state
-from .controls import control
+from .controls import controls
 from .memo import memo
-from .text import counted, plain
+from .text import counted, plain, show_notices
 
 PREVIEW_PIXELS = 1100
 
 # Each group's heading, its purpose, and its files as label, format and content.
-_DOWNLOADS = [
+_DOWNLOADS: list[tuple[str, str, list[tuple[str, str, str | None]]]] = [
     (
         "Report and map",
         "The report is one file with the map, tables, charts and a methods paragraph. It opens offline.",
@@ -53,16 +53,11 @@ def edit_options(layer: Layer) -> ExportOptions:
     """Draw the controls of the figure. Each layer keeps its own for the rest of the visit."""
     kept = st.session_state.setdefault("publish options", {})
     earlier = kept.get(layer.name, ExportOptions())
-    declared, values = ExportOptions.parameters(), {}
-    for row in (("title", "credit"), ("colour", "width", "dpi"), ("footprints",)):
-        for name, place in zip(row, st.columns(len(row)), strict=True):
-            with place:
-                value = getattr(earlier, name)
-                value = None if name == "colour" and value not in layer.data.columns else value
-                values[name] = control(
-                    declared[name], value, layer.data, f"publish-{state.controls_key()}-{name}"
-                )
-    kept[layer.name] = ExportOptions(**values)
+    if earlier.colour not in layer.data.columns:
+        earlier = earlier.replace(colour=None)
+    names = ("footprints", "colour", "title", "credit", "width", "dpi")
+    key = f"publish-{state.controls_key()}"
+    kept[layer.name] = ExportOptions(**controls(earlier, layer.data, key, names=names))
     return kept[layer.name]
 
 
@@ -78,6 +73,7 @@ def show_preview(result: Result, options: ExportOptions) -> None:
         st.image(
             memo(result, "preview", picture, options.replace(dpi=300)), width="stretch", output_format="PNG"
         )
+    show_notices(result.notices)
 
 
 def show_downloads(result: Result, layer: Layer, options: ExportOptions) -> None:

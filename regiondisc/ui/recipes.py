@@ -31,6 +31,7 @@ def show_recipe(layer: Layer, settings: Settings) -> None:
 
 def open_recipe() -> None:
     """Ask for a recipe and for whatever files it needs, then adopt its layer and settings."""
+    st.subheader("Open a recipe", anchor=False)
     turn = st.session_state.setdefault("recipe turn", 0)
     file = st.file_uploader("Recipe", key=f"recipe-{turn}", label_visibility="collapsed")
     if file is None:

@@ -1,0 +1,73 @@
+import io
+import json
+import zipfile
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import regiondisc as rd
+from regiondisc.layers.layer import from_source
+from tests.export import cases
+
+
+def give(dashboard, box, path):
+    dashboard.page.locator("input[type=file]").nth(box).set_input_files(str(path))
+    dashboard.page.wait_for_timeout(500)
+    return dashboard.wait()
+
+
+@pytest.mark.filterwarnings("ignore:.*non conformant file extension")
+def test_every_download_holds_the_regions_that_discover_found(dashboard):
+    dashboard.open().slide("Threshold", 1.5).go("Publish").fill("Title", "Kola <b>soils").fill("Width", 127)
+    assert dashboard.page.locator(".st-key-preview img").evaluate("image => image.naturalWidth") > 500
+    recipe = rd.Recipe.from_json(dashboard.download("Save recipe"))
+    assert recipe.settings.measure.th == 1.5
+    result = recipe.run()
+    sizes = list(result.regions["n_points"])
+    for label, layer in (("GeoPackage", "regions"), ("GeoJSON", None), ("KML", None)):
+        assert (
+            list(gpd.read_file(io.BytesIO(dashboard.download(label)), layer=layer)["n_points"].astype(int))
+            == sizes
+        )
+    assert (
+        list(pd.read_excel(io.BytesIO(dashboard.download("Excel")), engine="openpyxl")["n_points"]) == sizes
+    )
+    assert list(pd.read_csv(io.BytesIO(dashboard.download("Regions (CSV)")))["n_points"]) == sizes
+    labelled = pd.read_csv(io.BytesIO(dashboard.download("Labelled points")))
+    np.testing.assert_array_equal(labelled["region"].fillna(0), result.labels + 1)
+    assert "regions.shp" in zipfile.ZipFile(io.BytesIO(dashboard.download("Shapefile"))).namelist()
+    assert Image.open(io.BytesIO(dashboard.download("PNG"))).width == 1500
+    assert dashboard.download("PDF").startswith(b"%PDF") and b"<svg" in dashboard.download("SVG")
+    assert "rd.discover(" in dashboard.click("Copy as Python").text()
+
+    dashboard.go("Discover").go("Publish")
+    report = dashboard.download("Report").decode()
+    dashboard.page.goto("about:blank")
+    dashboard.page.set_content(report)
+    assert dashboard.page.locator("h1").inner_text() == "Kola <b>soils"
+    assert dashboard.page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_a_recipe_asks_for_its_file_and_restores_the_search(dashboard, tmp_path):
+    data = rd.save(cases.found("plane"), tmp_path / "plot.csv")
+    layer, settings = from_source(data), rd.Settings(rd.Hotspot("a", gamma2=1.8), beta=1.2, permutations=19)
+    fields = json.loads(rd.Recipe.of(layer, settings).to_json()) | {"layer": layer.origin}  # its full path
+    (tmp_path / "r.json").write_text(json.dumps(fields))
+    (tmp_path / "changed").mkdir()
+    (tmp_path / "changed/plot.csv").write_bytes(data.read_bytes() + b"\n")
+
+    dashboard.open("publish")
+    assert "no recipe" in give(dashboard, 0, data).text()
+    assert "This recipe needs 'plot.csv'" in give(dashboard, 0, tmp_path / "r.json").text()
+    assert "has changed" in give(dashboard, 1, tmp_path / "changed/plot.csv").text()
+    text = give(dashboard, 1, data).text()
+    assert "Opened r.json" in text and "this data has no CRS" in text
+    labelled = pd.read_csv(io.BytesIO(dashboard.download("Labelled points")))
+    np.testing.assert_array_equal(labelled["region"].fillna(0), rd.Study(layer.data).run(settings).labels + 1)
+    assert dashboard.go("Discover").slide("Hot threshold", 2.5).slider_value("Weight of size") == 1.2
+
+    assert "Opened r.json" in give(dashboard.go("Publish"), 0, tmp_path / "r.json").text()
+    assert dashboard.go("Discover").slider_value("Hot threshold") == 1.8

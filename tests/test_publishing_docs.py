@@ -1,0 +1,59 @@
+"""The code in the tutorial and in the pages on exports, recipes and the command line runs as printed."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import regiondisc as rd
+from regiondisc import cli, reference
+from tests.export import cases
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+
+
+def follow(page):
+    """Run the page's Python and then its commands, and return the Python's variables."""
+    exec("\n".join(blocks(page, "python")), names := {})
+    for line in "".join(blocks(page, "sh")).splitlines():
+        cli.main(shlex.split(line)[1:])
+    return names
+
+
+def test_the_tutorial_goes_from_a_sample_to_a_report():
+    names = follow("tutorial.md")
+    result, strict = names["result"], names["strict"]
+    middles = result.regions.set_index("pattern").centroid.to_crs(4326)
+    assert middles[["As↑, Pb↑, Zn↑"]].y.max() > 70 and middles[["Sr↑, La↑, Th↑"]].x.max() > 33
+    assert 0 < strict.coverage < result.coverage
+    assert all(strict.sentence(0) in Path(name).read_text("utf-8") for name in ("report.html", "again.html"))
+
+
+def test_exports():
+    assert follow("exports.md")["content"].startswith(b'{"type":"FeatureCollection"')
+    page = (DOCS / "exports.md").read_text("utf-8")
+    assert reference.refreshed(page) == page
+
+
+def test_recipes():
+    assert follow("recipes.md")["result"].points["depth"].max() <= 100
+    (example,) = blocks("recipes.md", "json")
+    assert rd.Recipe.from_json(example).settings == rd.Settings(rd.Hotspot(rd.above("As", 50)))
+
+
+def test_the_command_line():
+    points = cases.found().points
+    table = points.get_coordinates().set_axis(["lon", "lat"], axis=1)
+    table.assign(As=60 * points["a"] + table.index % 17).to_csv("wells.csv", index=False)
+    follow("command-line.md")
+    assert "Region 1: hot: As &gt; 50" in Path("report.html").read_text("utf-8")
