@@ -54,7 +54,7 @@ def suggestions(kind: type[Step], layer: Layer, others: list[Layer]) -> dict[str
     if issubclass(kind, CountWithin):
         return {"distance": 1000 if frame_of(table).round else 1}
     if kind is AttachNearest:
-        return {"prefix": f"{others[0].name}: "}
+        return {"prefix": "nearest_"}
     if kind is AttachTable:
         shared = [name for name in column_choices(table, ["category", "number"]) if name in others[0].data]
         return dict(zip(["key"], shared, strict=False))

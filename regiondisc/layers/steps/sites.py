@@ -13,6 +13,7 @@ from ...parameters import parameter
 from ..report import LoadReport
 from .base import ANY_KIND, holds
 from .censoring import Bounds
+from .neighbours import in_words
 from .placing import coordinates, frame_of, wrapped
 
 
@@ -137,13 +138,21 @@ def sites_of(table: pd.DataFrame, by: tuple[str, ...], report: LoadReport) -> Gr
         )
     sites = Groups.of(*keys)
     if by and holds(table) == "points":
-        xy = coordinates(table)
-        elsewhere = (abs(xy - xy[sites.first[sites.codes]]) > 0).any(axis=1)
-        if scattered := len(np.unique(sites.codes[elsewhere])):
-            report.assumed.append(
-                f"{scattered:,} sites have rows at several locations, and keep their first."
-            )
+        _note_scatter(table, sites, report)
     return sites
+
+
+def _note_scatter(points: pd.DataFrame, sites: Groups, report: LoadReport) -> None:
+    xy, frame = coordinates(points), frame_of(points)
+    first = xy[sites.first[sites.codes]]
+    elsewhere = (abs(xy - first) > 0).any(axis=1)
+    if elsewhere.any():
+        chords = np.linalg.norm(frame.cartesian(xy[elsewhere]) - frame.cartesian(first[elsewhere]), axis=1)
+        farthest = in_words(float(f"{frame.arc(chords.max()):.2g}"), points)
+        report.assumed.append(
+            f"{len(pd.unique(sites.codes[elsewhere])):,} sites have rows at several locations, and keep their "
+            f"first. The farthest row lies {farthest} from it."
+        )
 
 
 def dates_of(table: pd.DataFrame, name: str | None) -> np.ndarray:

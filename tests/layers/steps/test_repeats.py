@@ -76,7 +76,7 @@ def test_named_sites_may_move_and_blank_names_stay_apart():
     layer["site"] = ["a", "a ", None, None, " ", " "]
     with collect_notices() as notices:
         assert list(reduce_repeats(layer, by=["site"])["v"]) == [2, 5, 7, 9, 11]
-    assert "4 rows lack 'site'" in notices[0] and "several locations" in notices[1]
+    assert "4 rows lack 'site'" in notices[0] and "lies 110 m from it" in notices[1]
 
 
 def test_one_place_written_two_ways_is_one_site():

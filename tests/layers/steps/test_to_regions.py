@@ -31,7 +31,7 @@ def test_a_farm_nearby_and_pollution_co_locate_in_the_planted_valley():
 
 def test_cross_k_on_the_stacked_layers_finds_the_planted_valley():
     stack = rd.stack_layers(rd.sample("wells"), rd.sample("farms"), names=["well", "farm"])
-    assert_finds_the_valley(stack, rd.CrossK("polluted", "farm", 1000, th=1.5, eta=2), 0.75)
+    assert_finds_the_valley(stack, rd.CrossK("polluted", "farm", 1000), 0.85)
 
 
 @pytest.mark.skipif("REGIONDISC_REAL_DATA" not in os.environ, reason="REGIONDISC_REAL_DATA is not set")
