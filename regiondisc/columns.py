@@ -20,7 +20,6 @@ Kind = Literal["boolean", "number", "date", "category", "geometry"]
 
 QUALIFIER_SUFFIX = "_qualifier"
 RARE_LIMIT_SHARE = 0.01
-MOSTLY_CENSORED_SHARE = 0.5
 MAX_CATEGORIES = 30
 
 _NOT_A_VARIABLE = re.compile(
@@ -131,11 +130,11 @@ def levelled(table: pd.DataFrame, name: str) -> Levelled:
 
 
 def mostly_censored(table: pd.DataFrame, name: str) -> bool:
-    """Whether more than half of the known values lie under the column's highest detection limit."""
+    """Whether over half of the known values are censored, or over three quarters lie under the top limit."""
     if qualifier_name(name) not in table.columns:
         return False
-    level = levelled(table, name)
-    return level.tied > MOSTLY_CENSORED_SHARE * np.count_nonzero(~np.isnan(level.values))
+    known = table[name].count()
+    return bool(censored(table, name).sum() > known / 2 or levelled(table, name).tied > 0.75 * known)
 
 
 def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:

@@ -38,7 +38,7 @@ class Chance:
             np.concatenate([observed[None], shuffled]), [0.5, 0.9], axis=0, method="lower"
         )
         spread = upper - usual
-        spread = np.maximum(spread, 0.5 * spread.max(axis=1, keepdims=True))
+        spread = np.maximum(spread, np.where(usual > 0, 0.25, 0.5) * spread.max(axis=1, keepdims=True))
         largest = np.maximum(observed, shuffled.max(axis=0)).max(axis=1, keepdims=True)
         spread = np.where(spread > 0, spread, np.where(largest > 0, 0.01 * largest, 1))
         best = ((shuffled - usual) / spread).reshape(len(shuffled), -1).max(axis=1)

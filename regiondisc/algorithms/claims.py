@@ -1,6 +1,6 @@
 """The regions found so far, kept disjoint and contiguous as more are added."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,12 +9,18 @@ from .base import renumbered
 from .edges import Edges
 
 ALIKE = 0.7  # the cosine from which two regions are interesting for the same thing
+KEEP = 0.5  # how much of a core's reward above chance its refined region must keep
 
 
-class _Claim(NamedTuple):
+class Core(NamedTuple):
+    """A connected level set that passed the test. `luck` is the usual best reward of chance in its stratum."""
+
     locations: np.ndarray
     side: int
-    core: Any
+    stratum: int
+    reward: float
+    luck: float
+    gain: float
     strength: float
 
 
@@ -25,63 +31,56 @@ class Claims:
         self.problem, self.edges = problem, Edges(problem)
         self.open = np.ones(problem.space.size, bool)
         self._labels = np.full(problem.space.size, -1, np.int32)
-        self._claims: list[_Claim | None] = []
+        self._regions: dict[int, tuple[np.ndarray, Core]] = {}
+        self._count = 0
         self._spread = problem.sums[:: problem.space.size // 5000 + 1, 1:].std(axis=0)
 
-    def __len__(self) -> int:
-        return len(self._claims)
+    def refined(self, core: Core, ordinary: np.ndarray) -> np.ndarray:
+        """The core with its edge moved to where it stops differing from the `ordinary` locations."""
+        least = KEEP * (core.reward - core.luck)
+        return self.edges.refine(core.locations, core.side, least, self.open, ordinary)
 
-    def add(self, locations: np.ndarray, side: int, core: Any, strength: float) -> None:
+    def add(self, locations: np.ndarray, core: Core) -> None:
         """Make a region of contiguous locations."""
-        self._labels[locations], self.open[locations] = len(self._claims), False
-        self._claims.append(_Claim(locations, side, core, strength))
+        self._labels[locations], self.open[locations] = self._count, False
+        self._regions[self._count] = locations, core
+        self._count += 1
 
-    def join(self, locations: np.ndarray, side: int, core: Any, strength: float) -> None:
-        """Make a region of the best piece of these locations, or add it to the like regions that it touches.
+    def join(self, locations: np.ndarray, core: Core) -> None:
+        """Make a region of the largest piece of these locations, or add it to the like regions it touches.
 
         If it would only dilute those, it is their fringe, and is left out.
         """
-        reward = self.edges.reward
         pieces = self.edges.within(locations).pieces(np.zeros(len(locations), np.int32))
         piece = locations[pieces == np.bincount(pieces).argmax()]
         self.open[piece] = False
-        if len(piece) < self.problem.min_points or reward(piece, side) <= 0:
+        if len(piece) < self.problem.min_points or self.edges.reward(piece, core.side) <= 0:
             return
-        parts = [_Claim(piece, side, core, strength)]
-        alike = self._alike(piece, side)
-        parts += alike.values()
-        united = np.concatenate([part.locations for part in parts])
-        if (
-            alike
-            and reward(united, side) == 0
-            and self.problem.sums[united, 0].sum() > self.problem.objective.max_points
+        alike = self._alike(piece, core.side)
+        parts = [self._regions[label][0] for label in alike]
+        united = np.concatenate([piece, *parts])
+        if self.problem.sums[united, 0].sum() > self.problem.objective.max_points:
+            self.add(piece, core)
+        elif all(
+            self.edges.reward(united, core.side) >= self.edges.reward(part, core.side) for part in parts
         ):
-            self.add(*parts[0])
-        elif reward(united, side) >= max(
-            (reward(part.locations, side) for part in alike.values()), default=0
-        ):
-            for label in alike:
-                self._claims[label] = None
-            self.add(united, *max(parts, key=lambda part: part.strength)[1:])
+            cores = [core, *(self._regions.pop(label)[1] for label in alike)]
+            self.add(united, max(cores, key=lambda each: each.strength))
 
-    def _alike(self, locations: np.ndarray, side: int) -> dict[int, _Claim]:
-        touched = np.unique(self._labels[self.edges.links[locations].indices])
-        own, alike = self._bearing(locations, side), {}
-        for label in touched[touched >= 0]:
-            claim = self._claims[label]
-            if (
-                claim is not None
-                and claim.side == side
-                and own @ self._bearing(claim.locations, side) > ALIKE
-            ):
-                alike[label] = claim
-        return alike
+    def _alike(self, locations: np.ndarray, side: int) -> list[int]:
+        touched = np.unique(self._labels[self.edges.links[locations].indices]).tolist()
+        others = {label: self._regions[label] for label in touched if label >= 0}
+        return [
+            label
+            for label, (other, core) in others.items()
+            if core.side == side and self._bearing(locations, side) @ self._bearing(other, side) > ALIKE
+        ]
 
     def _bearing(self, locations: np.ndarray, side: int) -> np.ndarray:
         bearing = self.edges.direction(locations, side)[1:] * self._spread
         return bearing / (np.linalg.norm(bearing) or 1)
 
-    def regions(self) -> tuple[np.ndarray, list[Any]]:
+    def regions(self) -> tuple[np.ndarray, list[Core]]:
         """Each location's region or -1, and each region's strongest core."""
-        kept = {label: claim.core for label, claim in enumerate(self._claims) if claim is not None}
-        return renumbered(self._labels, np.array(list(kept), int), len(self._claims)), list(kept.values())
+        labels = renumbered(self._labels, np.array(list(self._regions), int), self._count)
+        return labels, [core for _, core in self._regions.values()]

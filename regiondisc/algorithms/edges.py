@@ -11,10 +11,9 @@ from . import evidence, surface
 SAMPLE = 3000
 ROUNDS = 4
 SETTLED = 0.8
-KEEP = 0.5  # of the core's reward above chance
 CELLS_ACROSS = 4.0
-LEVELS = 4
-CELL_EVIDENCE = 3.0
+LEVELS = 5
+CELL_EVIDENCE = 4.0
 RINGS = 2
 FRAGMENT = 7.0  # nats
 SADDLE = 0.4
@@ -44,23 +43,25 @@ class Edges:
         return Graph(part.indptr.astype(np.int32), part.indices.astype(np.int32))
 
     def refine(
-        self, core: np.ndarray, side: int, luck: float, free: np.ndarray, ordinary: np.ndarray
-    ) -> np.ndarray | None:
+        self, core: np.ndarray, side: int, least: float, free: np.ndarray, ordinary: np.ndarray
+    ) -> np.ndarray:
         """The contiguous region of a core, among the `free` locations, as told from the `ordinary` ones.
 
-        The user's settings stay in charge: None if the region would lose too much of the core's reward
-        beyond `luck`, or break a size limit.
+        The user's settings stay in charge: an edge is not moved to where the reward is under `least`, or
+        a size limit is broken.
         """
-        least, region = max(0, KEEP * (self.reward(core, side) - luck)), None
-        background = _thinned(np.flatnonzero(ordinary))
+        region, background = core, _thinned(ordinary)
         for _ in range(ROUNDS):
-            redrawn = self._redraw(core, side, free, background)
+            redrawn = self._redraw(core, side, free, background[free[background]])
             if redrawn is None:
                 break
             joined, whole = redrawn
-            if len(joined) < self.problem.min_points or self.reward(joined, side) <= 0:
-                break
-            if max(self.reward(joined, side), self.reward(whole, side)) < least:
+            reward = self.reward(joined, side)
+            if (
+                len(joined) < self.problem.min_points
+                or reward <= 0
+                or max(reward, self.reward(whole, side)) < least
+            ):
                 break
             common = np.isin(whole, core).sum()
             region, settled, core = joined, common > SETTLED * (len(whole) + len(core) - common), whole
@@ -81,7 +82,7 @@ class Edges:
         if odds is None:
             return None
         log_odds, contrast = odds
-        finest = max(0, top + 1 - LEVELS, int(np.log2(max(1, CELL_EVIDENCE / max(contrast, 1e-3)))))
+        finest = max(0, top + 1 - LEVELS, int(np.log2(max(1, CELL_EVIDENCE / max(contrast, 1e-3) ** 1.3))))
         centres = [space.level(depth).centres[near[depth]] for depth in range(min(finest, top), top + 1)]
         in_core = np.isin(domain, core)
         heights = surface.fit(space.xyz[domain], centres, log_odds, in_core) - CUT

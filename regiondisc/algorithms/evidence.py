@@ -8,7 +8,7 @@ from scipy.special import expit
 from ..problem import Objective
 
 STRONGEST = 5.0  # nats: no single location, however extreme, decides an edge
-SELECTION = 0.6
+SELECTION = 0.3
 
 
 def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import types
 
-from ..compiled import Indices, Matrix, Vector, inlined, jit, typed
+from ..compiled import Indices, Matrix, Vector, inlined, typed
 from ..problem import OBJECTIVE, Objective, add_rows, reward
 from ..space.space import Space
 
 
 class Stack(NamedTuple):
-    """Several levels of cells, numbered through: level l has the cells from ``firsts[l]`` to ``firsts[l + 1]``.
+    """Several levels of cells, numbered through: level l starts at cell ``firsts[l]``.
 
     `base` is each location's cell on the first level, and `parent` each cell's cell on the next.
     """
@@ -42,7 +42,7 @@ class Stack(NamedTuple):
         )
 
     def pooled(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each cell's own sums, and those of the window round it."""
+        """Each cell's own sums, and those of its window: the cell and its neighbours."""
         own = np.zeros((len(self.sizes), sums.shape[1]))
         window = np.empty_like(own)
         _pool(sums, self.base, self.parent, self.starts, self.neighbours, own, window)
@@ -73,14 +73,14 @@ def grow(
     return trees
 
 
-def choose(trees: Trees, tolls: np.ndarray) -> np.ndarray:
-    """The disjoint nodes with the largest sum of reward less toll. Gives each cell's chosen node, or -1."""
-    chosen = np.full(len(tolls), -1, np.int32)
-    _choose(trees.order[trees.order >= 0], trees.above, trees.rewards - tolls, np.zeros(len(tolls)), chosen)
+def choose(trees: Trees, gains: np.ndarray) -> np.ndarray:
+    """The disjoint nodes with the largest sum of `gains`. Gives each cell's chosen node, or -1."""
+    chosen = np.full(len(gains), -1, np.int32)
+    _choose(trees.order[trees.order >= 0], trees.above, gains, np.zeros(len(gains)), chosen)
     return chosen
 
 
-@jit
+@inlined
 def _choose(
     order: np.ndarray, above: np.ndarray, gains: np.ndarray, below: np.ndarray, chosen: np.ndarray
 ) -> None:
@@ -109,13 +109,10 @@ def _pool(
     add_rows(own, parent, own)
     for cell in range(len(own)):
         for statistic in range(own.shape[1]):
-            total = SELF * own[cell, statistic]
+            total = own[cell, statistic]
             for link in range(starts[cell], starts[cell + 1]):
                 total += own[neighbours[link], statistic]
             window[cell, statistic] = total
-
-
-SELF = 1.0
 
 
 @inlined

@@ -1,7 +1,7 @@
-"""The default search: level sets of local interestingness at several scales, against a toll set by chance."""
+"""The default search: level sets of local interestingness at several scales, tested against chance."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +12,12 @@ from ..significance import Chance
 from ..space.outlines import members
 from . import level_sets
 from .base import Algorithm, Found, Search, renumbered
-from .claims import Claims
+from .claims import Claims, Core
 
-WINDOW = 8
-SMALL = 2500
-SAMPLES = 10
+WINDOW = 8  # about how many cells a cell and its neighbours make
+FINE_UP_TO = 2500  # locations. Larger maps start at cells of 4; refining edges restores the detail.
 PASSES = 5
+SAMPLES = 10
 
 
 class Multiscale(Algorithm):
@@ -31,12 +31,11 @@ class Multiscale(Algorithm):
     scale: int | None = parameter(
         "choice",
         "Scale",
-        "About how many neighbouring locations are averaged. Unless set, each region takes the scale that suits it.",
+        "About how many neighbouring locations are averaged. Unless set, each region takes the one that suits it.",
         default=None,
         choices=tuple(WINDOW * 2**depth for depth in range(10)),
         advanced=True,
     )
-
     refine: bool = parameter(
         "flag",
         "Refine edges",
@@ -48,19 +47,11 @@ class Multiscale(Algorithm):
     def plan(self, problem: Problem) -> Search:
         size = problem.space.size
         if self.scale is not None:
-            depth = int(np.log2(self.scale // WINDOW))
-            return _Search(problem, range(depth, depth + 1), self.refine)
-        first = 0 if size <= SMALL or problem.objective.max_points < 64 else 2
-        return _Search(problem, range(first, max(first, int(np.log2(max(1, size / 32)))) + 1), self.refine)
-
-
-class _Core(NamedTuple):
-    """A node of the trees that beats its toll by `gain`."""
-
-    gain: float
-    reward: float
-    stratum: int
-    locations: np.ndarray
+            first = last = int(np.log2(self.scale // WINDOW))
+        else:
+            first = 0 if size <= FINE_UP_TO or problem.objective.max_points < 64 else 2
+            last = max(first, int(np.log2(min(size / 32, problem.objective.max_points / 4) + 1e-9)))
+        return _Search(problem, range(first, last + 1), self.refine)
 
 
 class _Search(Search):
@@ -94,51 +85,60 @@ class _Search(Search):
         return Found(labels, np.array([core.reward for core in cores]), strata, {"scale": scales})
 
     def _sample(self, claims: Claims) -> None:
-        tolls = np.zeros(len(self.problem.objective.sides) * len(self.scales))
-        for core in self._cores(tolls, claims.open):
-            if len(claims) < SAMPLES and claims.open[core.locations].all():
-                claims.add(core.locations, core.stratum // len(self.scales), core, core.gain)
+        nothing = np.zeros(len(self.problem.objective.sides) * len(self.scales))
+        untested = Chance(nothing, nothing + 1, np.empty(0))
+        for core in _disjoint(self._cores(untested, nothing, claims.open), len(claims.open))[0][:SAMPLES]:
+            claims.add(core.locations, core)
 
     def _peel(self, claims: Claims, chance: Chance, alpha: float, progress: Progress) -> None:
         """Claim the region of each core, best first. Then search what is left, against the same tolls."""
         tolls = chance.tolls(alpha)
         for turn in range(PASSES):
-            cores = self._cores(tolls, claims.open)
+            cores, covered = _disjoint(self._cores(chance, tolls, claims.open), len(claims.open))
             if not cores:
                 return
-            ordinary = claims.open & ~_covered(cores, len(claims.open))
+            ordinary = np.flatnonzero(claims.open & ~covered)
             for place, core in enumerate(cores):
                 progress(1 - 0.5**turn * (1 - 0.5 * place / len(cores)))
                 if claims.open[core.locations].all():
-                    side = core.stratum // len(self.scales)
-                    luck = chance.usual[core.stratum]
-                    region = (
-                        claims.edges.refine(core.locations, side, luck, claims.open, ordinary & claims.open)
-                        if self.refine
-                        else None
-                    )
-                    strength = float(chance.strength(core.reward, core.stratum))
-                    claims.join(core.locations if region is None else region, side, core, strength)
+                    claims.join(claims.refined(core, ordinary) if self.refine else core.locations, core)
 
-    def _cores(self, tolls: np.ndarray, unclaimed: np.ndarray) -> list[_Core]:
-        """For each stratum, the disjoint nodes with the most reward above its toll. The best come first."""
+    def _cores(self, chance: Chance, tolls: np.ndarray, unclaimed: np.ndarray) -> list[Core]:
+        """For each stratum, the disjoint nodes over its toll that gain most. The best come first.
+
+        A node pays twice the usual maximum of chance. That is near the toll, but hardly moves with the seed.
+        """
         stack, scales, cores = self.stack, len(self.scales), []
         level = np.repeat(np.arange(scales), np.diff(stack.firsts))
         for side, trees in enumerate(self._trees(self.problem.sums * unclaimed[:, None])):
-            chosen, cell = level_sets.choose(trees, tolls[side * scales + level]), stack.base
+            rewards, strata = trees.rewards, side * scales + level
+            luck, strength = chance.usual[strata], chance.strength(rewards, strata)
+            gains = np.where(rewards > tolls[strata], np.maximum(rewards - 2 * luck, rewards / 1e6), 0)
+            chosen, cell = level_sets.choose(trees, gains), stack.base
             nodes = np.flatnonzero(chosen == np.arange(len(chosen)))
             for each in range(level[nodes].max(initial=-1) + 1):
-                cell = stack.parent[cell] if each else cell
-                here, stratum = nodes[level[nodes] == each], side * scales + each
+                cell, here = stack.parent[cell] if each else cell, nodes[level[nodes] == each]
                 labels = np.where(unclaimed, renumbered(chosen, here, len(chosen))[cell], -1)
-                for reward, locations in zip(trees.rewards[here], members(labels, len(here)), strict=True):
-                    cores.append(_Core(reward - tolls[stratum], reward, stratum, locations))
+                for node, locations in zip(here, members(labels, len(here)), strict=True):
+                    figures = rewards[node], luck[node], gains[node], strength[node]
+                    cores.append(Core(locations, side, strata[node], *figures))
         return sorted(cores, key=lambda core: -core.gain)
 
 
-def _covered(cores: list[_Core], size: int) -> np.ndarray:
-    covered = np.zeros(size, bool)
-    for core in cores:
-        if not covered[core.locations].any():
-            covered[core.locations] = True
-    return covered
+def _disjoint(cores: list[Core], size: int) -> tuple[list[Core], np.ndarray]:
+    """The best cores that do not overlap, and a mask of the locations they cover.
+
+    A core gives way to several of one other stratum that lie mostly within it and together gain more.
+    """
+    while True:
+        owner, rivals = np.full(size, -1, np.int32), defaultdict[tuple[int, int], float](float)
+        for place, core in enumerate(cores):
+            owners = np.bincount(owner[core.locations] + 1)[1:]
+            if not owners.any():
+                owner[core.locations] = place
+            elif 2 * owners.max() > len(core.locations):
+                rivals[int(owners.argmax()), core.stratum] += core.gain
+        beaten = {place for (place, _), gain in rivals.items() if gain > cores[place].gain}
+        if not beaten:
+            return [cores[place] for place in np.flatnonzero(np.bincount(owner + 1)[1:])], owner >= 0
+        cores = [core for place, core in enumerate(cores) if place not in beaten]

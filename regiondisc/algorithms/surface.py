@@ -11,13 +11,13 @@ from scipy import sparse
 from scipy.spatial import cKDTree
 
 BELLS = 12  # that reach each place
-WIDTH = 1.0
+WIDTH = 1.4
 SHARPNESS = 6.0
-DEPTH = 0.4  # the surface's mean below zero: without evidence, a place is outside
+DEPTH = 0.5  # the surface's mean below zero: without evidence, a place is outside
 FINEST = 2.2
 TILT = 1.0
 STEPS = 40
-RATE = 0.3
+RATE = 0.5
 START = 0.7
 
 

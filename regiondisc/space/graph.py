@@ -52,7 +52,9 @@ class Graph(NamedTuple):
 
 
 @inlined
-def _flood(starts: np.ndarray, neighbours: np.ndarray, labels: np.ndarray, pieces: np.ndarray, stack: np.ndarray) -> None:
+def _flood(
+    starts: np.ndarray, neighbours: np.ndarray, labels: np.ndarray, pieces: np.ndarray, stack: np.ndarray
+) -> None:
     count = 0
     for seed in range(len(labels)):
         if labels[seed] < 0 or pieces[seed] >= 0:

@@ -1,14 +1,15 @@
 """The distinct locations of a set of points, and how they hang together."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.spatial import cKDTree
 
+from ..parallel import cores
 from . import contiguity
+from .delaunay import delaunay
 from .frame import Frame, View
 from .graph import Graph
 from .pyramid import Level, coarser
@@ -38,7 +39,9 @@ class Space:
 
     def _place(self, xy: np.ndarray, used: np.ndarray) -> None:
         xy = xy[used]
-        canonical = _one_name_each(self.frame.degrees(xy)) if self.frame.round else xy
+        canonical = (
+            _one_name_each(self.frame.degrees(xy)) if self.frame.round else _without_rounding_noise(xy)
+        )
         _, first, location = np.unique(
             np.ascontiguousarray(canonical).view(complex).ravel(), return_index=True, return_inverse=True
         )
@@ -57,19 +60,14 @@ class Space:
         self.location[used] = number[location]
 
     def _connect(self, max_gap: float | None) -> None:
-        with ThreadPoolExecutor(1) as pool:
-            triangulating = pool.submit(contiguity.delaunay, self.plane)
-            ranks = range(1, min(contiguity.NEIGHBOURS + 1, self.size) + 1)
-            distances, nearest = cKDTree(self.xyz, balanced_tree=False).query(self.xyz, list(ranks))
-            first, second, left_out = triangulating.result()
-        left_out = left_out[left_out < self.size]
-        first = np.concatenate([first, np.repeat(left_out, nearest.shape[1])])
-        second = np.concatenate([second, nearest[left_out].ravel().astype(np.int32)])
-        self.delaunay = Graph.of(first, second, self.size)
-        self.reach = distances[:, -1].copy() if self.size > 1 else np.ones(1)
+        ranks = [min(rank + 1, self.size) for rank in (3, contiguity.NEIGHBOURS)]
+        tree = cKDTree(self.xyz, balanced_tree=False)
+        third, reach = tree.query(self.xyz, ranks, workers=cores() if self.size > 5000 else 1)[0].T
+        self.delaunay = delaunay(self.plane)
+        self.reach = reach.copy() if self.size > 1 else np.ones(1)
         if max_gap is None:
             extent = 2 * np.linalg.norm(self.xyz - self.xyz.mean(axis=0), axis=1).max()
-            max_gap = float(self.frame.arc(contiguity.default_gap(distances, extent))) or 1.0
+            max_gap = float(self.frame.arc(contiguity.default_gap(third, extent))) or 1.0
         self.max_gap = max_gap
         self.graph = contiguity.without_long_edges(
             self.delaunay, self.xyz, self.reach, self.frame.chord(max_gap)
@@ -108,3 +106,9 @@ def _one_name_each(lonlat: np.ndarray) -> np.ndarray:
     longitude = np.round((np.round(lonlat[:, 0], 9) + 180) % 360 - 180, 9)
     latitude = np.round(lonlat[:, 1], 9)
     return np.column_stack([np.where(np.abs(latitude) == 90, 0, longitude), latitude])
+
+
+def _without_rounding_noise(xy: np.ndarray) -> np.ndarray:
+    """Plane coordinates to twelve digits of their extent, so that 0.1 + 0.2 and 0.3 are one place."""
+    step = 2.0 ** (np.frexp(np.ptp(xy, axis=0).max())[1] - 40)
+    return np.round(xy / step) * step
