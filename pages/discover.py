@@ -6,8 +6,9 @@ import streamlit as st
 
 from regiondisc import columns
 from regiondisc.errors import InputError
+from regiondisc.layers.origin import SampleNode
 from regiondisc.ui import maps, question, ranking, region, search, shell, state
-from regiondisc.ui.text import show_notices
+from regiondisc.ui.text import plain, show_notices
 
 asked, source = st.columns([3, 1], gap="medium", vertical_alignment="bottom")
 on_map, found = st.columns([1, 1], gap="medium")
@@ -66,7 +67,7 @@ with on_map:
             result=result,
             footprints=footprints,
             selected=selected,
-            on_select=functools.partial(ranking.select, result),
+            on_select=result and functools.partial(ranking.select, result),
             tiles=tiles,
             dots=dots,
             height=410,
@@ -79,5 +80,7 @@ if result is not None:
         show_notices(result.notices)
         if selected is not None and not provisional:
             ranking.show_downloads(result, footprints)
+        if isinstance(layer.node, SampleNode):
+            st.caption(plain(" ".join(layer.report.found)))
     if selected is not None:
         region.show_details(result, selected)

@@ -92,20 +92,26 @@ def region_number(label: int) -> str:
     return str(label + 1)
 
 
-def region_colouring(result: Result) -> Colouring:
-    """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue."""
-    codes, names = pd.factorize(result.regions["pattern"].astype("str"))
-    colouring = by_category(codes, list(names), "Regions")
+def region_colouring(result: Result, patterns: Sequence[str] = ()) -> Colouring:
+    """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue.
+
+    The listed `patterns` get the first colours, so that several maps agree.
+    """
+    own = result.regions["pattern"].astype("str")
+    names = pd.Index(dict.fromkeys([*patterns, *own]), dtype="str")
+    colouring = by_category(names.get_indexer(own), list(names), "Regions")
     sides = [_SIDE_COLOURS.get(re.split(r"\W", name.lower())[0], "") for name in names]
     if all(sides) and len(set(sides)) == len(sides):
         return dataclasses.replace(colouring, colours=[BLANK, *sides, OTHER])
     return colouring
 
 
-def member_colouring(result: Result) -> Colouring:
-    """Each point in its region's colour."""
-    regions = region_colouring(result)
-    codes = np.append(regions.codes, 0)[result.regions.index.get_indexer(result.labels)].astype(np.uint8)
+def member_colouring(result: Result, patterns: Sequence[str] = ()) -> Colouring:
+    """Each point in its region's colour, unless that region could be chance."""
+    regions = region_colouring(result, patterns)
+    codes = np.append(regions.codes * ~doubtful(result), 0)[
+        result.regions.index.get_indexer(result.labels)
+    ].astype(np.uint8)
     return Colouring("", codes, [BLANK, *regions.colours[1:]], [""] * len(regions.colours))
 
 

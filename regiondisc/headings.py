@@ -6,7 +6,7 @@ import pandas as pd
 _HEADINGS = {
     "n_points": ("Points", "How many rows the region holds."),
     "n_locations": ("Sites", "How many distinct locations those rows have."),
-    "interestingness": ("Strength", "Interestingness, i(r): the formula beside the sliders."),
+    "interestingness": ("Strength", "Interestingness, i(r), under the chosen measure."),
     "reward": ("Reward", "Strength times the number of points to the power β. Regions are ranked by it."),
     "p_value": ("p", "The share of shuffles in which the search found a region at least as strong."),
     "area_km2": ("Area, km²", "The area of the footprint."),

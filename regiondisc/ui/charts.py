@@ -44,9 +44,10 @@ def show_heat_map(table: pd.DataFrame, row_title: str, value_title: str, middle:
     ).dropna()
     scale = {"scheme": "blues"} if middle is None else {"scheme": "blueorange", "domainMid": middle}
     colour = _field("value", value_title) | {"scale": scale}
-    place = {
-        "x": _field("x", "", "nominal") | {"axis": {"orient": "top", "labelAngle": 0, "labelOverlap": False}},
-        "y": _field("y", row_title, "nominal"),
+    place: dict[str, Any] = {
+        "x": _field("x", "", "nominal")
+        | {"axis": {"orient": "top", "labelAngle": 0, "labelOverlap": False, "labelFlush": False}},
+        "y": _field("y", row_title, "nominal") | {"axis": {"labelFlush": False}},
     }
     if table.shape[1] > 12:
         place["x"]["axis"]["labelAngle"] = -45
@@ -105,7 +106,8 @@ def _histogram(chart: Chart) -> dict[str, Any]:
 def _bars(chart: Chart) -> dict[str, Any]:
     label = _field("x", chart.x_title, "nominal")
     axes = {
-        "x": label | {"axis": {"labelAngle": 0 if chart.data["x"].nunique() <= 12 else -45}},
+        "x": label
+        | {"axis": {"labelAngle": 0 if chart.data["x"].nunique() <= 12 else -45, "labelFlush": False}},
         "y": _field("y", chart.y_title),
         "tooltip": [label, _number("y", chart.y_title)],
     }

@@ -114,8 +114,8 @@ def _classes(
         ]
         st.session_state[key] = list(dict.fromkeys(each for group in groups for each in group))
 
-    offered = among or memo(points, "catalogue", lambda: _catalogue(points))
-    chosen = _chips(label, hint, value, offered, str, key, expand)
+    catalogue = memo(points, "catalogue", lambda: _catalogue(points))
+    chosen = _chips(label, hint, value, among or catalogue, str, key, expand)
     if not among and any(
         each.name[-1] in "↑↓" and column_kinds(points).get(each.column) == "number" for each in chosen
     ):

@@ -118,7 +118,7 @@ def _number(declaration: Parameter, value: float | None, points: gpd.GeoDataFram
     unit, factor = declaration.unit, 1
     if unit == "m":
         unit, factor = ("km", 1000) if Frame(points.crs).round else ("map units", 1)
-    cast = int if declaration.kind == "integer" else float
+    cast: Any = int if declaration.kind == "integer" else float
     low, high, shown = (
         cast(each / factor) if each is not None and math.isfinite(each) else None
         for each in (declaration.low, declaration.high, value)

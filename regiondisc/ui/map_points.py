@@ -12,6 +12,7 @@ import pandas as pd
 import shapely
 from PIL import Image
 
+from .. import columns
 from ..colours import Colouring
 from .canvas import Canvas
 from .media import Media
@@ -31,6 +32,7 @@ class Placed:
     rows: np.ndarray
     box: np.ndarray
     all_points: bool
+    first_column: dict[str, pd.Series]  # most often the names of the sites
     token: str = field(default_factory=lambda: secrets.token_hex(4))
 
     @cached_property
@@ -48,8 +50,8 @@ def placed(points: gpd.GeoDataFrame) -> Placed:
     return memo(points, "placed", lambda: _place(points))
 
 
-def point_layer(place: Placed, media: Media) -> dict[str, Any]:
-    """The deck.gl layer that shows what `point_media` made."""
+def point_layer(place: Placed, media: Media, width: int = 640) -> dict[str, Any]:
+    """The deck.gl layer that shows what `point_media` made, on a map so many pixels wide."""
     if media.mimetype == "image/png":
         bounds = place.canvas.from_flat(place.box).ravel().tolist()
         return {"@@type": "BitmapLayer", "id": "picture", "image": media.url(), "bounds": bounds}
@@ -59,7 +61,7 @@ def point_layer(place: Placed, media: Media) -> dict[str, Any]:
         "data": media.url(),
         "getPosition": "@@=[x, y]",
         "getFillColor": "@@=[r, g, b]",
-        "getRadius": float(np.clip(75 / np.sqrt(len(place.rows) + 1), 1.4, 6)),
+        "getRadius": float(np.clip(75 / np.sqrt(len(place.rows) + 1), 1.4, 6) * min(1, width / 500)),
         "radiusUnits": "pixels",
         "pickable": True,
     }
@@ -73,9 +75,10 @@ def point_media(
     if len(place.rows) > (MOST_DOTS if dots else FEW_DOTS):
         return _picture(place, codes, colouring.rgb)
     tips = "Row " + pd.Series(place.rows + 1).astype("str")
-    if values is not None:
-        shown = values.iloc[place.rows].astype("str").fillna("missing").str[:200]
-        tips += f"\n{colouring.title}: " + shown.reset_index(drop=True)
+    told = place.first_column | ({} if values is None else {colouring.title: values})
+    for title, column in told.items():
+        shown = column.iloc[place.rows].astype("str").fillna("missing").str[:200]
+        tips += f"\n{title}: " + shown.reset_index(drop=True)
     table = pd.DataFrame(place.positions, columns=["x", "y"]).assign(tip=tips, region=labels[place.rows])
     table[["r", "g", "b"]] = colouring.rgb[codes]
     blank_first = np.argsort(codes > 0, kind="stable")
@@ -109,4 +112,5 @@ def _place(points: gpd.GeoDataFrame) -> Placed:
     corners = np.array([extent.min(axis=0), extent.max(axis=0)]) if len(rows) else np.zeros((2, 2))
     low, high = canvas.flat(corners)
     margin = (high - low).max() / 200 or 0.01
-    return Placed(canvas, positions, rows, np.array([low - margin, high + margin]), bool(all_points))
+    first = {name: points[name] for name in columns.data_columns(points)[:1]}
+    return Placed(canvas, positions, rows, np.array([low - margin, high + margin]), bool(all_points), first)

@@ -17,7 +17,8 @@ from .map_points import Placed
 from .media import Media
 from .memo import memo
 
-MOST_NUMBERS = 60
+MOST_NUMBERS = 40
+MOST_NUMBERS_IF_DOUBTFUL = 6
 
 _BASEMAP_COLOURS = {"coast": "#8fa3b0", "lake": "#b3cbd9", "border": "#cdbfc4"}
 _STYLED_BY_FEATURE = {
@@ -43,17 +44,25 @@ class Outlines:
 
 
 def region_layers(
-    place: Placed, result: Result, footprints: bool, coloured: bool, selected: int | None
+    place: Placed,
+    result: Result,
+    footprints: bool,
+    coloured: bool,
+    selected: int | None,
+    patterns: Sequence[str] = (),
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """The layers that go under the points, and those that go over them. Not `coloured`, all are grey."""
     shapes, media, numbers = memo(
-        result, ("regions", footprints), lambda: _regions(place, result, footprints, coloured), coloured
+        result,
+        ("regions", footprints),
+        lambda: _regions(place, result, footprints, coloured, patterns),
+        (coloured, *patterns),
     )
     under = [_STYLED_BY_FEATURE | {"id": "regions", "data": media.data(), "pickable": True}]
     over = [_number_layer(numbers)]
     if selected is not None:
         shape = shapes[[result.regions.index.get_loc(selected)]]
-        style = [{"line": [31, 42, 51], "width": 2.5}]
+        style = [{"line": [31, 42, 51], "fill": [0, 0, 0, 0], "width": 2.5}]
         outline = memo(result, "selected", lambda: _features(shape, style), (media.name, selected))
         over.insert(0, _STYLED_BY_FEATURE | {"id": "selected", "data": outline.data(), "filled": False})
     return under, over
@@ -98,22 +107,24 @@ def basemap_layer(place: Placed) -> dict[str, Any]:
 
 
 def _regions(
-    place: Placed, result: Result, footprints: bool, coloured: bool
+    place: Placed, result: Result, footprints: bool, coloured: bool, patterns: Sequence[str]
 ) -> tuple[np.ndarray, Media, list[dict]]:
-    regions, colouring, faint = result.regions, region_colouring(result), doubtful(result)
+    regions, colouring, faint = result.regions, region_colouring(result, patterns), doubtful(result)
     shapes = _drawable(place, result.footprints if footprints else regions.geometry)
-    styles, numbers = [], []
+    styles: list[dict[str, Any]] = []
+    numbers: list[dict[str, Any]] = []
     colours = colouring.rgb[colouring.codes].tolist() if coloured else [rgb(OTHER)] * len(regions)
     rows = zip(regions.itertuples(), region_numbers(result), colours, faint, shapes, strict=True)
     for region, number, colour, failed, shape in rows:
         told = {"region": len(styles), "tip": _tip(region, number, failed)}
         fill, line, width = (14, 110, 1) if failed else (55 if coloured else 20, 255, 1.8)
         styles.append(told | {"fill": [*colour, fill], "line": [*colour, line], "width": width})
-        if len(numbers) < MOST_NUMBERS and not shape.is_empty:
+        if len(numbers) < (MOST_NUMBERS_IF_DOUBTFUL if failed else MOST_NUMBERS) and not shape.is_empty:
             text = f"({number})" if failed else str(number).replace("@@", "@ @")  # "@@" starts an expression
             ink = {"text": text, "line": [*colour, line], "ink": [31, 42, 51, line]}
             numbers.append(ink | _number_place(place, shape, region.n_points))
-    return shapes, _features(shapes, styles), numbers[::-1]
+    small_on_top = np.argsort(-shapely.area(shapes))
+    return shapes, _features(shapes[small_on_top], [styles[each] for each in small_on_top]), numbers[::-1]
 
 
 def _number_place(place: Placed, shape: shapely.Geometry, points: int) -> dict[str, Any]:

@@ -55,6 +55,7 @@ def show_map(
     footprints: bool = False,
     selected: int | None = None,
     on_select: Callable[[int], None] | None = None,
+    patterns: Sequence[str] = (),
     outlines: Sequence[Outlines] = (),
     tiles: bool = False,
     dots: bool = False,
@@ -67,6 +68,7 @@ def show_map(
     quantile, or evenly between `limits`. Without it, points take their region's colour. A layer of polygons
     or lines is drawn as such. `result` adds its numbered regions as hulls or `footprints`; a click on one
     calls `on_select` with its index before the rerun. `tiles` fetches an online background.
+    A NumPy mask as `colour` highlights its rows. `patterns` fixes the order in which patterns get colours.
     Many points are drawn as one picture, unless `dots` asks for sharp ones with tooltips.
     The map fills its container; `width` only says how many pixels to expect, for the first zoom.
     """
@@ -74,11 +76,13 @@ def show_map(
     own = memo(points, "own shapes", lambda: _own_shapes(points))
     layers = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
     layers += [outline_layer(place, each, index) for index, each in enumerate([*own, *outlines])]
-    media, legend = _points(points, key, colour, title, limits, result, dots)
+    media, legend = _points(points, key, colour, title, limits, result, dots, patterns)
     under, over = (
-        ([], []) if result is None else region_layers(place, result, footprints, colour is None, selected)
+        ([], [])
+        if result is None
+        else region_layers(place, result, footprints, colour is None, selected, patterns)
     )
-    layers += [*under, point_layer(place, media), *over]
+    layers += [*under, point_layer(place, media, width), *over]
     # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
     clicks = st.session_state.setdefault(f"{key} clicks", Counter())
     layers = [layer | {"id": f"{layer['id']}:{clicks[layer['id']]}"} for layer in layers]
@@ -89,6 +93,8 @@ def show_map(
         on_select=(lambda: _clicked(key, on_select)) if on_select else "ignore",
         alt="Map of the points" + (" and their regions" if result is not None else ""),
     )
+    if result is not None and colour is None:
+        legend = region_colouring(result, patterns).legend("2px")
     _show_legend(place, result, legend, outlines)
 
 
@@ -116,6 +122,7 @@ def _points(
     limits: tuple[float, float] | None,
     result: Result | None,
     dots: bool,
+    patterns: Sequence[str],
 ) -> tuple[Media, str]:
     values, version = None, colour
     if isinstance(colour, str):
@@ -127,15 +134,24 @@ def _points(
 
     def build() -> tuple[Media, str]:
         labels = np.full(len(points), -1) if result is None else np.asarray(result.labels)
-        if values is not None:
+        if isinstance(colour, np.ndarray) and colour.dtype == bool:
+            colouring = Colouring("", colour.astype(np.uint8), [BLANK, CATEGORIES[0]], ["", title])
+        elif values is not None:
             colouring = colour_by(values, title, limits)
         elif result is not None:
-            colouring = member_colouring(result)
+            colouring = member_colouring(result, patterns)
         else:
             colouring = Colouring("", np.ones(len(points), np.uint8), [BLANK, CATEGORIES[0]], ["", ""])
-        return point_media(placed(points), colouring, values, labels, dots), colouring.legend()
+        return point_media(
+            placed(points), colouring, values if colouring.title else None, labels, dots
+        ), colouring.legend()
 
-    return memo(points if result is None else result, ("points", key), build, (version, title, limits, dots))
+    return memo(
+        points if result is None else result,
+        ("points", key),
+        build,
+        (version, title, limits, dots, *patterns),
+    )
 
 
 def deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
@@ -143,7 +159,7 @@ def deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[i
     x, y = place.canvas.from_flat(place.box.mean(axis=0, keepdims=True))[0].tolist()
     zoom = float(np.log2(0.9 * (np.array(size) / np.ptp(place.box, axis=0)).min()))
     # Streamlit resets the camera when the view differs, which the token makes it do for each new layer.
-    view = {"controller": {"dragRotate": False}, "layer": place.token}
+    view: dict[str, Any] = {"controller": {"dragRotate": False}, "layer": place.token}
     if place.canvas.kind == "mercator":
         view |= {"@@type": "MapView", "repeat": True}
         start = {"longitude": x, "latitude": y, "zoom": min(zoom + np.log2(360 / 512), 22)}
@@ -170,14 +186,12 @@ def _clicked(key: str, on_select: Callable[[int], None]) -> None:
             on_select(region)
 
 
-def _show_legend(place: Placed, result: Result | None, points: str, outlines: Sequence[Outlines]) -> None:
-    parts = []
-    if result is not None:
-        parts.append("" if points else region_colouring(result).legend("2px"))
-        if doubtful(result).any():
-            parts.append("<span>Faint, numbered in brackets: could be chance</span>")
+def _show_legend(place: Placed, result: Result | None, colours: str, outlines: Sequence[Outlines]) -> None:
+    parts = [colours]
+    if result is not None and doubtful(result).any():
+        parts.append("<span>Faint: could be chance</span>")
     extra = Colouring("", np.arange(len(outlines)), [o.colour for o in outlines], [o.label for o in outlines])
     credit = "No CRS: a plain plane" if place.canvas.kind == "plane" else BASEMAP_CREDIT
-    parts += [points, extra.legend("0"), f'<span style="margin-left:auto;opacity:.6">{credit}</span>']
+    parts += [extra.legend("0"), f'<span style="margin-left:auto;opacity:.6">{credit}</span>']
     style = "display:flex;flex-wrap:wrap;gap:0 .9em;font-size:.875rem;margin-top:-.5rem"
     st.html(f'<div class="legend" style="{style}">{"".join(parts)}</div>')

@@ -8,7 +8,7 @@ import streamlit as st
 
 from ..algorithms import ALGORITHMS, Algorithm
 from ..errors import InputError
-from ..examples import EXAMPLES
+from ..examples import EXAMPLES, Example
 from ..measures import MEASURES, Measure
 from ..measures.numeric import fitting_transform
 from ..settings import Settings
@@ -36,7 +36,7 @@ def choose_question() -> type[Measure]:
         st.button(
             "Show an example",
             help=plain(f"{example.title}. Your own layers are kept."),
-            on_click=lambda: state.adopt(example.settings, example.layer()),
+            on_click=lambda: _show_example(example),
         )
     return kind
 
@@ -50,10 +50,10 @@ def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
     own_key = f"{key}-{kind.__name__}"
     others = [name for name in measure.parameters() if name != "transform"]
     own = controls(measure, points, own_key, advanced=False, names=others, tips=True)
-    general = controls(settings, points, key, advanced=False, tips=True)
     if "transform" in measure.parameters():
         with contextlib.suppress(InputError):  # raised again below, once the other controls are drawn
             own["transform"] = _transform(measure, measure.replace(**own).column_names(), points, own_key)
+    general = controls(settings, points, key, advanced=False, tips=True)
     explanation = st.container(gap="xsmall", key="explanation")
     with st.expander("More", key="more", on_change="rerun") as more:
         if more.open:
@@ -74,6 +74,11 @@ def explain_measure(measure: Measure, points: gpd.GeoDataFrame) -> None:
     formulas = filter(None, [measure.formula, r"\text{reward}(r)=i(r)\cdot\text{points}(r)^{\beta}"])
     lines = r"\\[.5em]".join(formulas)
     st.latex(rf"\footnotesize\begin{{gathered}}{lines}\end{{gathered}}", help=plain(measure.source) or None)
+
+
+def _show_example(example: Example) -> None:
+    state.adopt(example.settings, example.layer())
+    st.toast(plain(example.title), duration="long")
 
 
 def _transform(measure: Measure, names: list[str], points: gpd.GeoDataFrame, key: str) -> str:

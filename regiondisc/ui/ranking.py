@@ -1,6 +1,7 @@
 """The ranked regions, and which of them is selected. The table and the map share that choice."""
 
 import functools
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from .region import show_sentence
 from .tables import show_table
 from .text import counted
 
-_FIRST = ["pattern", "n_points", "n_locations", "interestingness", "reward", "p_value"]
+_FIRST = ["pattern", "n_points", "n_locations", "p_value", "interestingness", "reward"]
 P_VALUES = (
     "**p** is how often shuffled data gave a region this strong anywhere on the map. A small p says "
     "“not spatially random” and no more: smooth natural variation also passes, and p knows nothing of "
@@ -63,6 +64,7 @@ def show_ranking(result: Result, provisional: bool) -> None:
         table,
         rows=7,
         column_order=[name for name in table if name in ("#", "test", *_FIRST)],
+        column_config={"#": st.column_config.Column(width=34), "pattern": _pattern_column(table)},
         key="ranking",
         on_select=lambda: _row_clicked(result, chosen),
         selection_mode=["single-row", "single-cell"],
@@ -107,11 +109,15 @@ def _ranking(result: Result) -> pd.DataFrame:
     numbers, failed = table.index.map(region_number), doubtful(result)
     table.insert(0, "#", numbers.astype(int))
     if failed.any():
-        table.insert(2, "test", np.where(failed, "chance?", "passed"))
+        table.insert(5, "test", np.where(failed, "chance?", "passed"))
     if table["n_locations"].equals(table["n_points"]):
         del table["n_locations"]
     rest = result.regions.drop(columns=[*_FIRST, "significant", "geometry"])
     return table.join(pd.DataFrame(rest)).dropna(axis=1, how="all")
+
+
+def _pattern_column(table: pd.DataFrame) -> Any:
+    return st.column_config.Column("Pattern", width=min(200, 30 + 6 * int(table["pattern"].str.len().max())))
 
 
 def _row_clicked(result: Result, shown: int) -> None:

@@ -61,7 +61,8 @@ def _table(result: Result, region: int) -> None:
 
 def _chart(result: Result, region: int) -> None:
     if chart := _asked(result, "chart", region):
-        show_chart(chart, height=300)
+        with st.container(width=680):
+            show_chart(chart, height=300)
     else:
         st.caption("This measure has no chart.")
 

@@ -29,7 +29,9 @@ def follow() -> tuple[Result | None, bool]:
     job = jobs.find(state.SEARCH_JOB, state.identity())
     if job is None:
         state.drop_search()
-        job = _start() if _is_light() else None
+        if _is_light():
+            _start()
+        job = jobs.find(state.SEARCH_JOB)
     if job is not None and job.value is None:
         job.wait(max(0.0, PATIENCE - job.age))
     if job is None or job.cancelled:
@@ -55,7 +57,7 @@ def _offer_run(cancelled: bool) -> None:
         st.caption("The search was cancelled." if cancelled else f"Searching {size} takes a while.")
 
 
-def _start() -> jobs.Job:
+def _start() -> None:
     study, settings = state.study(), state.current_settings()
 
     def work(job: jobs.Job) -> Result:
@@ -63,7 +65,7 @@ def _start() -> jobs.Job:
             job.publish(study.run(first, job.progress))
         return study.run(settings, job.progress)
 
-    return jobs.start(state.SEARCH_JOB, work, state.identity())
+    jobs.start(state.SEARCH_JOB, work, state.identity())
 
 
 def _first_look(study: Study, settings: Settings) -> Settings | None:

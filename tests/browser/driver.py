@@ -101,7 +101,8 @@ class Dashboard:
 
     def link(self, title):
         """A page's link in the navigation bar."""
-        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first
+        named = self.page.get_by_text(title, exact=True)
+        return self.page.get_by_test_id("stTopNavLink").filter(has=named).locator("visible=true").first
 
     def wait(self, jobs=True):
         """Wait for the rerun and, unless `jobs` is false, for background work. Fail if the page crashed."""
@@ -178,6 +179,17 @@ class Dashboard:
                 "button"
             ).first.click()
         return Path(download.value.path()).read_bytes()
+
+    def click_map(self, x, y):
+        """Click at a position on the screen once its tooltip shows, and so the map is ready to pick."""
+        self.page.mouse.move(x, y)
+        self.page.locator(".deck-tooltip").first.wait_for()
+        # The map takes a press of over 250 ms for no click. A busy machine draws for that long.
+        self.page.evaluate("() => { const now = Date.now(); window.clock = Date.now; Date.now = () => now; }")
+        self.page.mouse.click(x, y)
+        self.page.evaluate("() => { Date.now = window.clock; }")
+        self.page.wait_for_timeout(1000)  # the map waits to see whether a second click follows
+        return self.wait()
 
     def click_row(self, key, row, wait=True):
         """Click a row of the table that `show_table` drew with this key. The first is 0."""

@@ -61,12 +61,12 @@ def test_from_an_upload_to_a_region_s_table_and_the_downloads(dashboard, soils):
         sizes.append([row[2] for row in dashboard.slide(label, value).table("ranking")[1:]])
         assert sizes[-1] != sizes[-2]
 
-    dashboard.page.mouse.click(*np.median(pixels_of(dashboard, "e69f00"), axis=0))
-    assert sentence(dashboard.wait()).startswith("Region 2.") and HOSTILE in sentence(dashboard)
+    dashboard.click_map(*np.median(pixels_of(dashboard, "e69f00"), axis=0))
+    assert sentence(dashboard).startswith("Region 2.") and HOSTILE in sentence(dashboard)
     assert {row[0] for row in dashboard.table("why")[1:3]} == {"Ni↑", f"{HOSTILE}↑"}
     assert sentence(dashboard.click_row("ranking", 0)).startswith("Region 1.")
-    dashboard.page.mouse.click(*np.median(pixels_of(dashboard, "e69f00"), axis=0))
-    assert sentence(dashboard.wait()).startswith("Region 2.")
+    dashboard.click_map(*np.median(pixels_of(dashboard, "e69f00"), axis=0))
+    assert sentence(dashboard).startswith("Region 2.")
 
     regions = json.loads(dashboard.download("Regions"))["features"]
     points = pd.read_csv(io.BytesIO(dashboard.download("Labelled points")))
@@ -81,15 +81,15 @@ def test_from_an_upload_to_a_region_s_table_and_the_downloads(dashboard, soils):
 
 
 def test_the_view_survives_a_rerun(dashboard):
-    before = pixels_of(dashboard.open(), "0072b2").mean(axis=0)
+    before = pixels_of(dashboard.open().choose("Colour points by", "Sr"), "440154").mean(axis=0)
     box, mouse = dashboard.page.locator(".st-key-map").bounding_box(), dashboard.page.mouse
-    mouse.move(box["x"] + 20, box["y"] + 200)
+    mouse.move(box["x"] + 75, box["y"] + 200)
     mouse.down()
-    for step in (210, 260, 325):
-        mouse.move(box["x"] + 20, box["y"] + step)
+    for step in (72, 45, 20):
+        mouse.move(box["x"] + step, box["y"] + 200)
     mouse.up()
     dashboard.wait().slide("Threshold", 1.05)
-    assert pixels_of(dashboard, "0072b2").mean(axis=0) - before == pytest.approx([0, 120], abs=25)
+    assert pixels_of(dashboard, "440154").mean(axis=0) - before == pytest.approx([-50, 0], abs=15)
 
 
 def test_classes_come_from_categories_and_cuts_and_form_patterns(dashboard):
