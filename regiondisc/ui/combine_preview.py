@@ -8,8 +8,6 @@ import streamlit as st
 
 from .. import columns
 from ..layers.layer import Layer
-from ..layers.origin import StepNode
-from ..layers.steps import StackLayers
 from .maps import show_map
 from .text import counted, plain
 
@@ -23,17 +21,20 @@ def show_layer(layer: Layer) -> None:
 
 
 def show_draft(draft: Layer) -> None:
-    """What a step would make. The map shows the rows that a filter keeps, or else the first new column."""
-    assert draft.previous is not None and isinstance(draft.node, StepNode)
-    before, added = (
-        draft.previous.data,
-        [name for name in _added(draft) if name in columns.data_columns(draft.data)],
-    )
+    """What a step would make. The map shows the rows that a filter keeps, or else the last new column."""
+    assert draft.previous is not None
+    before, shown = draft.previous.data, columns.data_columns(draft.data)
+    new = next((name for name in reversed(_added(draft)) if name in shown), None)
     if draft.matched is None:
-        colour = added[-1] if isinstance(draft.node.step, StackLayers) else next(iter(added), None)
-        _show(draft, draft.data, {"colour": colour})
-    elif added:
-        _show(draft, before, {"colour": draft.data[added[0]], "title": str(added[0])}, "No match")
+        _show(draft, draft.data, {"colour": new})
+    elif new is not None:
+        unit = columns.unit(draft.data, new)
+        _show(
+            draft,
+            before,
+            {"colour": draft.data[new], "title": f"{new} ({unit})" if unit else str(new)},
+            "No match",
+        )
     else:
         kept = pd.Series(pd.Categorical.from_codes((~draft.matched).astype(np.int8), ["kept", "left out"]))
         _show(draft, before, {"colour": kept, "title": "Rows"}, "Left out")

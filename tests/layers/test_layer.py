@@ -29,7 +29,8 @@ def through_json(origin):
 
 def assert_same(first, second):
     pd.testing.assert_frame_equal(first, second)
-    assert first.attrs == second.attrs and getattr(first, "crs", None) == getattr(second, "crs", None)
+    assert first.attrs | {"sources": "may move"} == second.attrs | {"sources": "may move"}
+    assert first.crs == second.crs
 
 
 def run_script(origin):

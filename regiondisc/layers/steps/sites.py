@@ -150,8 +150,8 @@ def _note_scatter(points: pd.DataFrame, sites: Groups, report: LoadReport) -> No
         chords = np.linalg.norm(frame.cartesian(xy[elsewhere]) - frame.cartesian(first[elsewhere]), axis=1)
         farthest = in_words(float(f"{frame.arc(chords.max()):.2g}"), points)
         report.assumed.append(
-            f"{len(pd.unique(sites.codes[elsewhere])):,} sites have rows at several locations, and keep their "
-            f"first. The farthest row lies {farthest} from it."
+            f"{len(pd.unique(sites.codes[elsewhere])):,} sites have rows at several locations, and keep "
+            f"their first. The farthest row lies {farthest} from it."
         )
 
 
