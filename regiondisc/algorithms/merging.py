@@ -25,7 +25,7 @@ CLUSTER = np.dtype(
 STATE = (numba.from_dtype(CLUSTER)[::1], Matrix, types.int32[:, ::1], Indices)
 STEPS = (types.int64, types.int64)
 _TARGET, _NEXT = 0, 1  # the columns of a link
-_CHUNK = 2048
+_CHUNK = 512
 
 
 def merge_neighbours(

@@ -29,6 +29,7 @@ _MEMBER = np.dtype(
     ],
     align=True,
 )
+_WORTH_KEEPING = 4  # members of a seeker, under which its sum would only push out a dearer one
 
 
 class SCAH(Algorithm):
@@ -118,18 +119,17 @@ def _squared_to_box(boxes: np.ndarray, node: int, at: Any) -> float:
 def _summed_distance(members: np.ndarray, seeker: int, other: int) -> float:
     """The sum of the distances between the points of two clusters."""
     memo = members[other]
+    one, total, walked = seeker, 0.0, 0
     if memo.seeker == seeker:
-        one = members[memo.until].next
-    else:
-        one, memo.summed = seeker, 0.0
-    total = memo.summed
+        one, total, walked = members[memo.until].next, memo.summed, _WORTH_KEEPING
     while one >= 0:
         two = other
         while two >= 0:
             total += members[one].points * members[two].points * apart(members[one], members[two])
             two = members[two].next
-        one = members[one].next
-    memo.summed, memo.seeker, memo.until = total, seeker, members[seeker].last
+        one, walked = members[one].next, walked + 1
+    if walked >= _WORTH_KEEPING:
+        memo.summed, memo.seeker, memo.until = total, seeker, members[seeker].last
     return total
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -26,7 +27,7 @@ _COLUMNS = {
     "coverage": ("Coverage", "The share of the points that lie in a region.", "%.1f%%"),
     "significant": ("Pass the test", "How many regions beat shuffled data.", "%,d"),
     "significant_coverage": ("Their coverage", "The share of the points that lie in those.", "%.1f%%"),
-    "seconds": ("Search, s", "Seconds until the regions. Multiscale's include its shuffles.", "%.3f"),
+    "seconds": ("Search, s", "Seconds until the regions. Multiscale's include its shuffles.", "%.2f"),
     "test_seconds": ("Test, s", "Further seconds for the p-values.", "%.1f"),
 }
 _SAME_REWARD = (
@@ -106,7 +107,8 @@ def show_figures(comparison: Comparison) -> None:
         name: st.column_config.NumberColumn(heading, help=about, format=digits)
         for name, (heading, about, digits) in _COLUMNS.items()
     }
-    show_table(table.reset_index(names="search"), column_config=config, key="compare-figures")
+    with st.container(key="compare-figures"):
+        show_table(table.reset_index(names="search"), column_config=config)
     st.caption(_SAME_REWARD if comparison.same_reward else _OTHER_REWARDS)
     show_notices(notice for entry in comparison.entries.values() for notice in entry.result.notices)
 
@@ -136,7 +138,8 @@ def show_differences(comparison: Comparison) -> None:
     if len(table):
         st.subheader("Settings that differ", anchor=False)
         table.insert(0, " ", table.index)
-        show_table(table, rows=20, key="compare-differences")
+        with st.container(key="compare-differences"):
+            show_table(table, rows=20)
 
 
 def has_cells(settings: dict[str, Settings]) -> bool:
