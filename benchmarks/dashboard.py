@@ -1,6 +1,6 @@
 """The dashboard's response times, in a real browser.
 
-    python -m benchmarks.dashboard [launch] [sliders] [million] [visitors] [memory]
+    python -m benchmarks.dashboard [launch] [sliders] [million] [visitors] [memory] [screenshot]
 
 A time runs from the release of the mouse until the new map data has arrived and a frame is painted. Chromium
 draws with software WebGL on the server's own cores, so a desktop with a graphics card is quicker.
@@ -23,7 +23,7 @@ from playwright.sync_api import sync_playwright
 
 import regiondisc as rd
 from regiondisc.ui.first_settings import KOLA
-from tests.browser.driver import Dashboard, serve, start_chromium
+from tests.browser.driver import ROOT, Dashboard, serve, start_chromium
 
 Row = tuple[str, str, str]
 
@@ -174,13 +174,21 @@ def memory(browser: Any, folder: Path) -> Iterator[Row]:
     yield "Memory after 0, 100 and 200 slider moves", f"{', '.join(megabytes)} MB", "flat"
 
 
+def screenshot(browser: Any, folder: Path) -> Iterator[Row]:
+    """Take the first screen anew for the docs. It runs only when named."""
+    with visit(browser, folder) as (visitor, _):
+        visitor.open().page.wait_for_timeout(3000)
+        visitor.page.screenshot(path=ROOT / "docs" / "screenshot.png")
+    yield "Screenshot", "docs/screenshot.png", ""
+
+
 def main(names: list[str]) -> None:
     """Run the named parts, or all, and print a table."""
-    parts = {part.__name__: part for part in (launch, sliders, million, visitors, memory)}
+    parts = {part.__name__: part for part in (launch, sliders, million, visitors, memory, screenshot)}
     print("| Dashboard | Measured | Goal |\n|---|---|---|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = start_chromium(playwright)
-        for name in names or parts:
+        for name in names or list(parts)[:-1]:
             for row in parts[name](browser, Path(folder)):
                 print(f"| {' | '.join(row)} |", flush=True)
 

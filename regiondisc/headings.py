@@ -45,7 +45,8 @@ def number_format(name: str, values: pd.Series) -> str:
     >>> number_format("reward", pd.Series([614.2, 1486.0])), number_format("z", pd.Series([0, 2.66]))
     ('%,.0f', '%,.2f')
     """
-    sizes = values.abs()[np.isfinite(values) & (values != 0)]
-    if name == "p_value" or sizes.empty or (sizes.min() < 0.001 and sizes.max() < 1000):
+    sizes = np.abs(values.to_numpy(float, na_value=np.nan))
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if name == "p_value" or not len(sizes) or (sizes.min() < 0.001 and sizes.max() < 1000):
         return "%.3g"
-    return f"%,.{int(np.clip(2 - np.floor(np.log10(sizes.quantile(0.25))), 0, 4))}f"
+    return f"%,.{int(np.clip(2 - np.floor(np.log10(np.sort(sizes)[len(sizes) // 4])), 0, 4))}f"
