@@ -56,9 +56,9 @@ EXAMPLES: Mapping[str, Example] = {
         _on(
             "counties",
             "Where turnout follows home ownership most closely",
-            measures.Correlation("home_ownership", "turnout", th=0.6),
+            measures.Correlation("home_ownership", "turnout", th=0.65, transform="normal_scores"),
         ),
-        _on("volcanoes", "Volcanic provinces of one rock", measures.Purity("rock", eta=6)),
+        _on("volcanoes", "Belts of volcanoes in one tectonic setting", measures.Purity("setting", eta=6)),
         _on(
             "kola", "Pairs of elements that are high in the same area", measures.PairColocation(_SOME_METALS)
         ),
@@ -79,7 +79,11 @@ EXAMPLES: Mapping[str, Example] = {
             "Where one element is high and another is not",
             measures.InverseColocation(_SOME_METALS, 2),
         ),
-        _on("kola", "Where two elements are seldom high", measures.AntiColocation(_SOME_METALS, 3)),
+        _on(
+            "volcanoes",
+            "Where stratovolcanoes and andesite are both scarce",
+            measures.AntiColocation([_CONE, equals("rock", "Andesite")], 2),
+        ),
         _on(
             "kola",
             "Elements that are high in the very same soil samples",

@@ -29,14 +29,21 @@ class ClassCounts:
 
     @classmethod
     def of(
-        cls, points: pd.DataFrame, classes: Sequence[Class], needed: Sequence[Class] = (), at_least: int = 1
+        cls,
+        points: pd.DataFrame,
+        classes: Sequence[Class],
+        needed: Sequence[Class] = (),
+        at_least: int = 1,
+        named: Sequence[Class] = (),
     ) -> "ClassCounts":
-        """Apply the classes. One that holds nowhere or everywhere is left out, unless it is `needed`."""
+        """Apply the classes. One that holds nowhere or everywhere is left out, unless it is `needed`.
+
+        So are the quantile classes of mostly censored columns, if not `named` and enough others remain.
+        """
         members, problems = [], []
         for member in (each.apply(points) for each in classes):
             if 0 < member.count < member.known:
                 members.append(member)
-                _report_censoring(points, member)
                 continue
             where = (
                 f"holds {'every' if member.count else 'no'}where" if member.known else "has no known values"
@@ -49,6 +56,18 @@ class ClassCounts:
             raise InputError(" ".join([*problems, rule, "Add classes, or choose other cuts."]))
         for problem in problems:
             notify(f"{problem} It is left out.")
+        blind = [
+            each for each in members if each.cls not in (*needed, *named) and _is_blind(points, each.cls)
+        ]
+        if blind and len(members) - len(blind) >= at_least:
+            members = [each for each in members if each not in blind]
+            notify(
+                "Left out, as most of their values lie under a detection limit: "
+                f"{listing(each.cls for each in blind)}. To use one anyway, give it a cut of your own, "
+                "such as above its limit."
+            )
+        for member in members:
+            _report_censoring(points, member)
         return cls(tuple(members))
 
     @cached_property
@@ -218,6 +237,11 @@ def _spread(region: Region, name: str, outside: np.ndarray) -> dict[str, float]:
     return medians_and_maxima(columns.numbers(region.points, name), region.rows, outside)
 
 
+def _is_blind(points: pd.DataFrame, cls: Class) -> bool:
+    """Whether the class is a quantile of a column in which most values cannot be told apart."""
+    return cls.test in ("high", "low") and columns.mostly_censored(points, cls.column)
+
+
 def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
     name = member.cls.column
     if columns.qualifier_name(name) not in points.columns:
@@ -227,7 +251,7 @@ def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
             f"{unknown:,} values of {name!r} are detection limits that leave {member.cls.name!r} undecided. "
             "They count as missing for that class."
         )
-    if member.cls.test in ("high", "low") and columns.mostly_censored(points, name):
+    if _is_blind(points, member.cls):
         notify(
             f"Most values of {name!r} lie under its highest detection limit, "
             f"so {member.cls.name!r} means {member.rule}."

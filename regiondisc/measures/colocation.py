@@ -69,7 +69,8 @@ class Colocation(ClassPatterns):
         return list(dict.fromkeys(itertools.chain(self.classes, self.must_include, *self.patterns or ())))
 
     def tally(self, points: pd.DataFrame) -> Tally:
-        counts = ClassCounts.of(points, self._all_classes(), needed=self.must_include, at_least=2)
+        listed = list(itertools.chain(*self.patterns or ()))
+        counts = ClassCounts.of(points, self._all_classes(), self.must_include, at_least=2, named=listed)
         rules = AllowedSets.of(counts, points, self.max_size, self.must_include, self.patterns)
         report_complements(counts)
         counts.report_out_of_reach(self.th, "th", range(len(counts.members)))

@@ -154,12 +154,16 @@ class ContinuousColocation(Supported):
         if not best:
             return f"No set of columns has a mean strength over {self.th:g} among these {size:,} samples."
         held, expected = _together(best, region.rows)
-        words = wording.joined([f"{'high' if sign > 0 else 'low'} {each.name}" for each, sign in best])
+        words = " and ".join(
+            f"{side} average in {wording.joined(names)}"
+            for side, sought in (("above", 1), ("below", -1))
+            if (names := [str(each.name) for each, sign in best if sign == sought])
+        )
         medians = [
             f"{each.name} {each.median(region.rows)} ({each.median(region.used)} overall)" for each, _ in best
         ]
         return (
-            f"{held:,} of these {size:,} samples have {words} at once ({expected:,.1f} expected within the "
+            f"{held:,} of these {size:,} samples are {words} at once ({expected:,.1f} expected within the "
             f"region). Their medians are {wording.joined(medians)}."
         )
 

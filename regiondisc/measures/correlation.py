@@ -46,7 +46,7 @@ class Correlation(Measure):
     th: float = parameter(
         "number",
         "Threshold",
-        "How strong the correlation must be to count. Keep it above that of the whole map.",
+        "How strong the correlation must be to count. Keep it above the whole map's correlation.",
         default=0.3,
         symbol="th",
         low=0,

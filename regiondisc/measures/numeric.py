@@ -15,6 +15,7 @@ from .base import Region
 
 FEWEST_FOR_SPREAD = 10  # points, under which a variance or a correlation is mostly luck
 _SKEW, _TAILS = 1.0, 5.0  # skewness and excess kurtosis up to which values need no transform
+_RANKS = ["lowest", "10th_percentile", "median", "90th_percentile", "highest"]
 _SCALES = {"none": "", "log": "logarithms", "normal_scores": "normal scores", "ranks": "ranks"}
 
 
@@ -96,8 +97,13 @@ class Variable:
         rows = []
         for where, chosen in ((pictures.INSIDE, region.rows), (pictures.OUTSIDE, region.outside)):
             values = pd.Series(self.values[chosen]).dropna()
-            ranks = values.quantile([0, 0.1, 0.5, 0.9, 1]).set_axis(["min", "p10", "median", "p90", "max"])
-            figures = {"n": len(values), "mean": values.mean(), "std": values.std(ddof=0), **ranks}
+            ranks = values.quantile([0, 0.1, 0.5, 0.9, 1]).set_axis(_RANKS)
+            figures = {
+                "n_points": len(values),
+                "mean": values.mean(),
+                "standard_deviation": values.std(ddof=0),
+                **ranks,
+            }
             rows.append({"column": self.label, "where": where, **figures})
         return pd.DataFrame(rows)
 

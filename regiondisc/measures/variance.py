@@ -70,7 +70,7 @@ class _Variance(Measure):
         size = f"{wording.times(ratio)} times" if ratio >= 1 else f"{wording.percent(ratio)} of"
         return (
             f"Among {among}, the variance of {self.column}{variable.scale} is {size} the overall one. "
-            f"Four in five values span {variable.span(region.rows)}, "
+            f"The middle 80% of its values run from {variable.span(region.rows)}, "
             f"against {variable.span(region.used)} overall."
         )
 

@@ -171,3 +171,18 @@ def test_a_hierarchy_bars_ancestors_at_any_remove():
 def test_too_many_continuous_sets_are_refused_before_any_is_made():
     with pytest.raises(rd.InputError, match="1,140 sets.*limit.*250"):
         rd.ContinuousColocation(list("abcdefghij")).tally(in_a_row(a=np.arange(9)))
+
+
+def test_quantiles_of_a_mostly_censored_column_are_left_out_if_they_can_be_spared():
+    row = np.arange(100.0)
+    points = in_a_row(x=row, y=row % 7, Co=np.maximum(row, 90), Co_qualifier=np.where(row < 90, "<", None))
+
+    def used(*classes, **options):
+        result = rd.evaluate(points, rd.Colocation([rd.high("x"), *classes], **options), row // 50)
+        return set(result.table(1)["class"])
+
+    with pytest.warns(rd.Notice, match="Left out.*'Co↑'"):
+        assert used(rd.high("y"), rd.high("Co")) == {"x↑", "y↑"}
+    assert "Co↑" in used(rd.high("Co")) & used(rd.high("y"), must_include=[rd.high("Co")])
+    assert "Co↑" in used(rd.high("y"), patterns=[[rd.high("x"), rd.high("Co")]])
+    assert "Co > 90" in used(rd.high("y"), rd.above("Co", 90))
