@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any, Self
 
+from sqlalchemy import make_url
+
 from .errors import InputError, listing, notify
 from .export.about import repeat_notices, stages
 from .export.writing import AnyPath, write_whole
@@ -26,7 +28,6 @@ FORMAT, VERSION = "regiondisc recipe", 1
 MAX_BYTES = 10_000_000
 
 _FIELDS = {"format": str, "version": int, "program": str, "name": str, "layer": dict, "settings": dict}
-_SQLITE = "sqlite:///"
 
 
 @dataclass(frozen=True)
@@ -184,14 +185,17 @@ def _local_path(node: SourceNode) -> str:
     """The path of a file or of a SQLite database. A database server has none."""
     if node.kind == "file":
         return node.path
-    return node.path.removeprefix(_SQLITE) if node.path.startswith(_SQLITE) else ""
+    return (make_url(node.path).database or "") if node.path.startswith("sqlite") else ""
 
 
 def _moved(node: Node, change: Callable[[str], str]) -> Node:
     if isinstance(node, StepNode):
         return dataclasses.replace(node, inputs=tuple(_moved(each, change) for each in node.inputs))
     if isinstance(node, SourceNode) and (path := _local_path(node)):
-        return dataclasses.replace(node, path=node.path.removesuffix(path) + change(path))
+        path = change(path)
+        if node.kind == "database":
+            path = make_url(node.path).set(database=path).render_as_string()
+        return dataclasses.replace(node, path=path)
     return node
 
 

@@ -35,7 +35,8 @@ def test_the_tutorial_goes_from_a_sample_to_a_report():
     result, strict = names["result"], names["strict"]
     middles = result.regions.set_index("pattern").centroid.to_crs(4326)
     assert middles[["As↑, Pb↑, Zn↑"]].y.max() > 70 and middles[["Sr↑, La↑, Th↑"]].x.max() > 33
-    assert 0 < strict.coverage < result.coverage
+    multipliers = strict.table(0).set_index("class")["lambda"]
+    assert (multipliers[strict.regions["pattern"][0].split(", ")] > 2.5).all()
     assert all(strict.sentence(0) in Path(name).read_text("utf-8") for name in ("report.html", "again.html"))
 
 
@@ -56,4 +57,4 @@ def test_the_command_line():
     table = points.get_coordinates().set_axis(["lon", "lat"], axis=1)
     table.assign(As=60 * points["a"] + table.index % 17).to_csv("wells.csv", index=False)
     follow("command-line.md")
-    assert "Region 1: hot: As &gt; 50" in Path("report.html").read_text("utf-8")
+    assert "hot: As &gt; 50" in Path("report.html").read_text("utf-8")

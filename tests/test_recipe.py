@@ -51,11 +51,13 @@ def test_a_moved_folder_replays_to_the_identical_result(project, tmp_path):
 
 
 def test_a_sqlite_database_moves_with_its_folder(tmp_path):
-    (tmp_path / "old").mkdir()
+    (tmp_path / "old data").mkdir()
     table = pd.read_csv(rd.save(cases.found(), tmp_path / "points.csv"))
-    table.to_sql("wells", sqlite3.connect(tmp_path / "old/wells.db"), index=False)
-    rd.Recipe.of(from_source(f"sqlite:///{tmp_path}/old/wells.db"), SETTINGS).save(tmp_path / "old/r.json")
-    recipe = rd.Recipe.read((tmp_path / "old").rename(tmp_path / "new") / "r.json")
+    table.to_sql("wells", sqlite3.connect(tmp_path / "old data/wells.db"), index=False)
+    rd.Recipe.of(from_source(f"sqlite:///{tmp_path}/old data/wells.db"), SETTINGS).save(
+        tmp_path / "old data/r.json"
+    )
+    recipe = rd.Recipe.read((tmp_path / "old data").rename(tmp_path / "new data") / "r.json")
     assert len(recipe.layer().data) == 600
     with pytest.raises(rd.InputError, match="needs the database"):
         recipe.layer_from()

@@ -56,7 +56,7 @@ def _draw_series(axes: Axes, kind: str, rows: pd.DataFrame, colour: str) -> Any:
         return axes.bar(x, y, rows["width"], color=colour)
     if kind == "histogram":
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        return axes.fill_between(x, y, step="mid", color=colour, alpha=0.5, linewidth=0)
+        return axes.bar(x, y, np.diff(x).min() if len(x) > 1 else 1, color=colour, alpha=0.5)
     if kind == "scatter":
         return axes.scatter(x, y, 6, color=colour, alpha=0.6, linewidths=0, rasterized=True)
     return axes.plot(x, y, color=colour)[0]

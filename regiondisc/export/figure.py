@@ -25,7 +25,7 @@ from .options import ExportOptions
 from .projection import Projection
 from .tables import region_numbers
 
-MOST_NUMBERS = 60
+MOST_NUMBERS, MOST_DOUBTFUL_NUMBERS = 60, 10
 MOST_VECTOR_POINTS = 10_000
 _LEFT, _GAP = 0.6, 0.09  # inches
 _LETTERS_PER_INCH = 17  # at the small size, with room to spare
@@ -104,7 +104,9 @@ def _draw_regions(axes: Axes, result: Result, shapes: np.ndarray) -> list[Artist
         gid="regions",
     )
     axes.add_collection(outlines, autolim=False)
-    _draw_numbers(axes, [(shapes[each], numbers[each], colours[each]) for each in drawn[:MOST_NUMBERS]])
+    _draw_numbers(
+        axes, [(shapes[each], numbers[each], colours[each]) for each in drawn[_numbered(result)[drawn]]]
+    )
     keys: list[Artist] = []
     for code in np.unique(colouring.codes):
         own = [numbers[each] for each in np.flatnonzero(colouring.codes == code)]
@@ -112,6 +114,11 @@ def _draw_regions(axes: Axes, result: Result, shapes: np.ndarray) -> list[Artist
         colour = colouring.colours[code]
         keys.append(Patch(facecolor=to_rgba(colour, 0.3), edgecolor=colour, label=label))
     return keys
+
+
+def _numbered(result: Result) -> np.ndarray:
+    """Which regions get a number. Those that could be chance must not bury the others."""
+    return np.arange(len(result.regions)) < np.where(doubtful(result), MOST_DOUBTFUL_NUMBERS, MOST_NUMBERS)
 
 
 def _path(shape: shapely.Geometry) -> Path:
@@ -182,8 +189,8 @@ def _caption(result: Result, options: ExportOptions, projection: Projection) -> 
     credit = credit_of(result, options)
     sentences = [
         outlined if len(result.regions) else "No region was found.",
-        "Faint ones, numbered in brackets, could be chance." if doubtful(result).any() else "",
-        f"The best {MOST_NUMBERS} are numbered." if len(result.regions) > MOST_NUMBERS else "",
+        "Faint ones, with any number in brackets, could be chance." if doubtful(result).any() else "",
+        "" if _numbered(result).all() else "Only the strongest are numbered.",
         projection.caption,
         "" if projection.kind == "plane" else f"{BASEMAP_CREDIT}.",
         f"Data: {credit}" if credit else "",

@@ -27,6 +27,7 @@ def show_recipe(layer: Layer, settings: Settings) -> None:
     st.code(f"regiondisc run {name} --out report.html", None)
     with st.expander("Copy as Python"):
         st.code(Recipe.from_json(recipe.to_json()).to_python(), "python")
+        st.caption("Run it in the folder that holds your files.")
 
 
 def open_recipe() -> None:
