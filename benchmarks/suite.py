@@ -98,7 +98,7 @@ def make(shape: str, size: int, contrast: str, sampling: str, seed: int) -> Case
     """A hot spot or, where regions touch, a different pair of co-located classes among six in each."""
     regions = (TUNING | REPORTING)[shape]
     rng = np.random.default_rng([seed, zlib.crc32(f"{shape}{size}{contrast}{sampling}".encode())])
-    xy, truth = locations(rng, size, sampling), np.full(size, -1)
+    xy, truth = locations(np.random.default_rng([seed, size]), size, sampling), np.full(size, -1)
     for number, region in enumerate(regions):
         truth[shapely.contains_xy(region, *xy.T)] = number
 
@@ -117,9 +117,9 @@ def make(shape: str, size: int, contrast: str, sampling: str, seed: int) -> Case
 
 
 def cases(shapes: Sequence[str], seeds: Sequence[int], sizes: Sequence[int] = SIZES) -> Iterator[Case]:
-    """Every combination of shape, size, contrast, sampling and seed."""
-    for size, shape, contrast, sampling, seed in itertools.product(
-        sizes, shapes, CONTRASTS, SAMPLINGS, seeds
+    """Every combination. Maps of one size, sampling and seed follow each other, and share their locations."""
+    for size, sampling, seed, shape, contrast in itertools.product(
+        sizes, SAMPLINGS, seeds, shapes, CONTRASTS
     ):
         yield make(shape, size, contrast, sampling, seed)
 

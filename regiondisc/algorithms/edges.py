@@ -1,4 +1,7 @@
-"""From a significant core to its region: the edge moves to where the data changes."""
+"""From a significant core to its region: the edge moves to where the data changes.
+
+The constants were chosen on the tuning shapes of the accuracy benchmark, where F1 is flat around them.
+"""
 
 import numpy as np
 from scipy import sparse
@@ -8,39 +11,37 @@ from ..problem import Problem
 from ..space.graph import Graph
 from . import evidence, surface
 
-SAMPLE = 3000
+SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
 ROUNDS = 4
-SETTLED = 0.8
-CELLS_ACROSS = 4.0
+SETTLED = 0.85  # the overlap with the round before at which to stop
+RINGS = 2  # how far one round may grow, in cells a quarter of the region's size
 LEVELS = 5
-CELL_EVIDENCE = 4.0
-RINGS = 2
-FRAGMENT = 7.0  # nats
-SADDLE = 0.4
-CUT = 0.0
+FRAGMENT = 7.0  # nats of evidence that make a detached piece worth a bridge
+SADDLE = 0.4  # how far under zero the surface may dip on a bridge
 
 
 class Edges:
-    """Refines the cores of one problem."""
+    """Refines the cores of one problem. Sets of locations are arrays of their numbers."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.links = problem.space.graph.matrix()
 
+    def _total(self, locations: np.ndarray) -> np.ndarray:
+        return self.problem.sums.take(locations, axis=0).sum(axis=0)
+
     def reward(self, locations: np.ndarray, side: int) -> float:
         """The reward of a set of locations."""
-        return float(
-            self.problem.objective.rewards(self.problem.sums[locations].sum(axis=0, keepdims=True), side)[0]
-        )
+        return float(self.problem.objective.rewards(self._total(locations)[None], side)[0])
 
     def direction(self, locations: np.ndarray, side: int) -> np.ndarray:
         """What a set of locations is interesting for."""
-        return evidence.direction(self.problem.objective, side, self.problem.sums[locations].sum(axis=0))
+        return evidence.direction(self.problem.objective, side, self._total(locations))
 
     def within(self, locations: np.ndarray) -> Graph:
         """The contiguity graph among some locations, numbered by their positions."""
         part = self.links[locations][:, locations]
-        return Graph(part.indptr.astype(np.int32), part.indices.astype(np.int32))
+        return Graph(part.indptr.astype(np.int32, copy=False), part.indices.astype(np.int32, copy=False))
 
     def refine(
         self, core: np.ndarray, side: int, least: float, free: np.ndarray, ordinary: np.ndarray
@@ -52,7 +53,11 @@ class Edges:
         """
         region, background = core, _thinned(ordinary)
         for _ in range(ROUNDS):
-            redrawn = self._redraw(core, side, free, background[free[background]])
+            in_core = np.zeros(len(free), bool)
+            in_core[core] = True
+            redrawn = self._redraw(
+                core, in_core, side, free, background[free[background] & ~in_core[background]]
+            )
             if redrawn is None:
                 break
             joined, whole = redrawn
@@ -63,39 +68,31 @@ class Edges:
                 or max(reward, self.reward(whole, side)) < least
             ):
                 break
-            common = np.isin(whole, core).sum()
+            common = in_core[whole].sum()
             region, settled, core = joined, common > SETTLED * (len(whole) + len(core) - common), whole
             if settled:
                 break
         return region
 
     def _redraw(
-        self, core: np.ndarray, side: int, free: np.ndarray, background: np.ndarray
+        self, core: np.ndarray, in_core: np.ndarray, side: int, free: np.ndarray, background: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray] | None:
         """The region as one piece, and with the other pieces into which the core has fallen."""
         space, sums = self.problem.space, self.problem.sums
-        top = max(2, round(np.log2(len(core) / CELLS_ACROSS)))
+        top = max(2, round(np.log2(len(core) / 4)))
         near = self._surroundings(core, top)
         domain = np.flatnonzero(near[0] & free)
-        inner, outer = sums[_thinned(core)], sums[background[~np.isin(background, core)]]
-        odds = evidence.log_odds(self.direction(core, side), inner, outer, sums[domain], len(core))
+        samples = sums[_thinned(core)], sums[background], sums.take(domain, axis=0)
+        odds = evidence.log_odds(self.direction(core, side), *samples, len(core))
         if odds is None:
             return None
         log_odds, contrast = odds
-        finest = max(0, top + 1 - LEVELS, int(np.log2(max(1, CELL_EVIDENCE / max(contrast, 1e-3) ** 1.3))))
-        centres = [space.level(depth).centres[near[depth]] for depth in range(min(finest, top), top + 1)]
-        in_core = np.isin(domain, core)
-        heights = surface.fit(space.xyz[domain], centres, log_odds, in_core) - CUT
-        graph = self.within(domain)
-        piece = graph.pieces(np.where(heights > 0, 0, -1))
-        touched = np.unique(piece[in_core & (piece >= 0)])
-        if not len(touched):
-            return None
-        support = np.bincount(piece + 1, log_odds)[1:]
-        joined = _bridged(
-            graph, heights, piece, touched[support[touched].argmax()], np.flatnonzero(support > FRAGMENT)
-        )
-        return domain[joined], domain[joined | np.isin(piece, touched)]
+        rim = np.count_nonzero((self.links[domain] @ in_core) & ~in_core[domain])
+        depths = _depths(top, 2 * len(core) / max(rim, 1), contrast)
+        centres = [space.level(depth).centres[near[depth]] for depth in depths]
+        heights = surface.fit(space.xyz[domain], centres, log_odds, in_core[domain])
+        pieces = _pieces(self.within(domain), heights, log_odds, in_core[domain])
+        return pieces and (domain[pieces[0]], domain[pieces[1]])
 
     def _surroundings(self, core: np.ndarray, top: int) -> list[np.ndarray]:
         """For each level up to `top`, a mask of the cells within a few top cells of the core."""
@@ -112,13 +109,32 @@ class Edges:
         return near
 
 
+def _depths(top: int, width: float, contrast: float) -> range:
+    """The levels to draw on: from about twice the region's `width`, down to where a cell still has evidence."""
+    coarsest = min(top, round(np.log2(4 * width**2)))
+    finest = max(0, coarsest + 1 - LEVELS, int(np.log2(3.5 / max(contrast, 1e-3) ** 1.3)))
+    return range(min(finest, top), min(top, max(coarsest, finest + 2)) + 1)
+
+
+def _pieces(
+    graph: Graph, heights: np.ndarray, log_odds: np.ndarray, in_core: np.ndarray
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """Masks of the core's best piece above zero, with what is bridged to it; and of all its pieces."""
+    piece = graph.pieces(np.where(heights > 0, 0, -1))
+    touched = np.unique(piece[in_core & (piece >= 0)])
+    if not len(touched):
+        return None
+    support = np.bincount(piece + 1, log_odds)[1:]
+    main, strong = touched[support[touched].argmax()], np.flatnonzero(support > FRAGMENT)
+    joined = _bridged(graph, heights, piece, main, strong) if (strong != main).any() else piece == main
+    return joined, joined | np.isin(piece, touched)
+
+
 def _bridged(
     graph: Graph, heights: np.ndarray, piece: np.ndarray, main: int, strong: np.ndarray
 ) -> np.ndarray:
     """The main piece, joined to each strong piece from which only a shallow saddle parts it."""
     joined = piece == main
-    if not (strong != main).any():
-        return joined
     cost = np.where(heights > 0, 1e-6, np.where(heights > -SADDLE, 0.1 - heights, np.inf))
     roads = sparse.csr_array((cost[graph.neighbours], graph.neighbours, graph.starts), (graph.nodes,) * 2)
     distances, previous = csgraph.dijkstra(roads, indices=joined.argmax(), return_predecessors=True)
