@@ -31,13 +31,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
     else:
         st.caption("Join it to a layer of points on the Combine page.", width="content")
 
+draft = data_drafts.draft_of(layer)
 preview, reading = st.columns([5, 3])
 with preview:
     if layer.holds in ("points", "features"):
         data_views.show_preview(layer)
+
+with preview if draft else reading:
     data_views.show_report(layer.report)
 with reading:
-    if draft := data_drafts.draft_of(layer):
+    if draft:
         if draft.error:
             st.warning(f"{plain(draft.error)} The layer stays as it was last read.", icon=":material/info:")
         corrections(draft)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..columns import QUALIFIER_SUFFIX
+from .. import columns
 from ..errors import listing
 from .dates import numbers_as_dates, parse_dates
 from .names import is_identifier, is_unit, words
@@ -47,7 +47,12 @@ def type_columns(table: pd.DataFrame, decimal: str, reading: Reading) -> Typed:
     """Convert every column. `decimal` is the table's usual mark, which a column's own cells can overrule."""
     typed = Typed({}, {}, {})
     coded: dict[str, int] = {}
+    for name in reading.options.verbatim or ():
+        columns.column(table, name)
     for name, column in table.items():
+        if name in (reading.options.verbatim or ()):
+            typed.columns[name] = column
+            continue
         if is_text(column):
             if unit := _unit_in_cells(name, column):
                 column, typed.units[name] = column.str.strip().str.removesuffix(unit), unit
@@ -124,7 +129,7 @@ def _from_text(
         column = trimmed(column)
         sample = spread(column)
     kinds = [parse_cell(cell)[0] for cell in sample[:: len(sample) // 50 + 1]]
-    if kinds.count(Cell.WORD) <= 0.75 * len(kinds) and not name.endswith(QUALIFIER_SUFFIX):
+    if kinds.count(Cell.WORD) <= 0.75 * len(kinds) and not name.endswith(columns.QUALIFIER_SUFFIX):
         parsed = parse_column(column, _column_decimal(name, sample, decimal, reading))
         if _is_numeric(name, column, parsed, reading):
             return pd.Series(parsed.values, column.index), parsed.kinds
@@ -176,7 +181,8 @@ def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) 
     few = strays <= max(_STRAY_SHARE * (count + strays), count > 2)
     if few or (not with_digits and len(distinct) <= 3 and (strays <= count or not whole)):
         reading.assume(
-            f"{name!r} holds numbers, so {counted(strays, 'cell')} became missing: {listing(distinct[:5])}."
+            f"{name!r} holds numbers, so {counted(strays, 'cell')} became missing: "
+            f"{listing(distinct[:5])}{' and others' * (len(distinct) > 5)}."
         )
         return True
     if count >= strays / 3:

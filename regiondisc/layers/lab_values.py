@@ -19,6 +19,7 @@ _FLAG_WORD = re.compile(
 )
 _LIMIT_WORD = re.compile(r"lo[dqr]|mdl|dl|rl|pql|limit")
 _RESULT_WORD = re.compile(r"result\w*|values?|va|conc\w*|measure\w*")
+_ANALYTE = re.compile(r"analyte|parameter|characteristic|determinand|element|constituent", re.IGNORECASE)
 _CALENDAR = {"year", "month", "day", "date", "time"}
 _SIGNED = re.compile(
     r"elev\w*|alt\w*|depth|height|z|temp\w*|eh|orp|redox|mag\w*tude|year|δ\w*|delta|anomaly|loi"
@@ -30,8 +31,9 @@ _MARK_CODES = np.array([{Cell.BELOW: 0, Cell.ABOVE: 1}.get(kind, -1) for kind in
 def with_qualifiers(typed: Typed, coordinates: list[str], reading: Reading) -> pd.DataFrame:
     """The table with a qualifier column after each censored one."""
     columns, kinds = dict(typed.columns), dict(typed.kinds)
+    untouched = {*coordinates, *(reading.options.verbatim or ())}
     numeric = [
-        name for name, column in columns.items() if column.dtype.kind in "fi" and name not in coordinates
+        name for name, column in columns.items() if column.dtype.kind in "fi" and name not in untouched
     ]
     _add_flag_columns(columns, kinds, numeric, reading)
     if reading.options.negative_limits:
@@ -62,7 +64,7 @@ def _add_flag_columns(
     columns: dict[str, pd.Series], kinds: dict[str, np.ndarray], numeric: list[str], reading: Reading
 ) -> None:
     owners = {qualifier_name(name): name for name in numeric}
-    for flag in list(columns):
+    for flag in [name for name in columns if name not in (reading.options.verbatim or ())]:
         marks = _marks(flag, columns[flag])
         owner = owners.get(flag) or (_owner(flag, marks, columns, numeric) if marks is not None else None)
         if marks is not None and owner:
@@ -146,14 +148,33 @@ def _with_limits(
             column = column.mask(below & column.isna(), columns[other])
             reading.assume(f"In {name!r}, the limits of {count} were taken from {other!r}.")
             break
+    return _with_likely_limits(name, column, below, columns, reading)
+
+
+def _with_likely_limits(
+    name: str, column: pd.Series, below: np.ndarray, columns: dict[str, pd.Series], reading: Reading
+) -> pd.Series:
+    """Give the remaining non-detects a limit from their column, or in a long table from their analyte."""
     unstated = below & column.isna()
-    stated, measured = column[below].dropna(), column[~below & (column > 0)]
-    if unstated.any() and len(stated) + len(measured):
-        limit = stated.mode().min() if len(stated) else measured.min()
-        basis = "commonest stated limit" if len(stated) else "smallest measured value"
+    if not unstated.any():
+        return column
+    start = f"In {name!r}, {counted(int(unstated.sum()), 'non-detect')} gave no limit, and"
+    analytes = [other for other in columns if _ANALYTE.search(other) and is_text(columns[other])]
+    stated, measured = column.where(below), column.where(~below & (column > 0))
+    if analytes and any(map(_RESULT_WORD.fullmatch, words(name))):
+        by = columns[analytes[0]]
+        limit = stated.groupby(by).transform(_commonest).fillna(measured.groupby(by).transform("min"))
         reading.assume(
-            f"In {name!r}, {counted(int(unstated.sum()), 'non-detect')} gave no limit, "
-            f"and became <{limit:g}, the column's {basis}."
+            f"{start} took the commonest limit, or else the smallest value, of each {analytes[0]!r}."
         )
-        column = column.mask(unstated, limit)
-    return column
+    elif stated.count() or measured.count():
+        limit = _commonest(stated) if stated.count() else measured.min()
+        basis = "commonest stated limit" if stated.count() else "smallest measured value"
+        reading.assume(f"{start} became <{limit:g}, the column's {basis}.")
+    else:
+        return column
+    return column.mask(unstated, limit)
+
+
+def _commonest(values: pd.Series) -> float:
+    return values.mode().min()

@@ -50,15 +50,15 @@ def locate(
     if places.shapes is None and len(places.columns) == 2:
         table = table.assign(**dict(zip(places.columns, xy.T.copy(), strict=True)))
     xy = _oriented(xy, swap, west)
-    if degrees and (np.abs(xy[:, 0]) > 180).any():
-        reading.found("Longitudes past 180° were brought into the range -180° to 180°.")
-        xy[:, 0] -= 360 * np.sign(xy[:, 0]) * (np.abs(xy[:, 0]) > 180)
     if (
         shapes is not None
         and reading.shape == "features"
         and (shapely.get_type_id(shapes[usable]) != _POINT).any()
     ):
         return table, shapely.transform(shapes[usable], lambda each: _oriented(each, swap, west)), crs
+    if degrees and (np.abs(xy[:, 0]) > 180).any():
+        reading.found("Longitudes past 180° were brought into the range -180° to 180°.")
+        xy[:, 0] -= 360 * np.sign(xy[:, 0]) * (np.abs(xy[:, 0]) > 180)
     if places.shapes is None and not degrees and (zoned := _from_utm_zones(table, xy, crs, reading)):
         xy, crs = zoned
     if crs is None and reading.options.crs is None:

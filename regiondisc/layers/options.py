@@ -57,6 +57,13 @@ class ReadOptions(Configurable):
         "flag", "Negative numbers are detection limits", "For files that write <0.5 as -0.5.", default=False
     )
 
+    verbatim: tuple[str, ...] | None = parameter(
+        "columns",
+        "Columns to leave as they are",
+        "They are not read as numbers, dates, missing values or marks of censoring.",
+        default=None,
+    )
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if isinstance(self.layer, bool) or not isinstance(self.layer, str | int | None):

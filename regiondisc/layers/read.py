@@ -46,6 +46,10 @@ def load(source: Source, options: ReadOptions | None = None, shape: Shape = "poi
         data = _interpret(_open(source, reading), reading)
     except InputError as error:
         raise ReadError(str(error), reading.report) from error.__cause__
+    except RecursionError:
+        raise ReadError(
+            "The file is nested too deeply to be read. Export it again from its source."
+        ) from None
     except OSError as error:
         raise ReadError(f"The file cannot be opened ({error}). Close it in other programs.") from error
     data.attrs["sources"] = source_locations(source)

@@ -95,6 +95,9 @@ def _cell_controls(draft: Draft) -> None:
         orders = {True: "day/month/year", False: "month/day/year"}
         _select(draft, "day_first", orders, "Order of dates")
     _switch(draft, "negative_limits")
+    if draft.report.columns:
+        kept = [name for name in draft.options.verbatim or () if name in draft.report.columns]
+        st.multiselect(options=draft.report.columns, default=kept, **_binding(draft, "verbatim"))
 
 
 def _select(draft: Draft, name: str, labels: dict[Any, str], title: str = "", hint: str = "") -> None:
@@ -135,7 +138,7 @@ def _correct(draft: Draft, name: str, value: Any) -> None:
     elif name == "layer":
         draft.options, draft.shape = ReadOptions(layer=value), None
     elif name in ("header_row", "separator", "encoding"):  # These change the column names.
-        draft.options = draft.options.replace(**{name: value}, x=None, y=None)
+        draft.options = draft.options.replace(**{name: value}, x=None, y=None, verbatim=None)
     else:
         draft.options = draft.options.replace(**{name: value})
     draft.due = True

@@ -42,6 +42,7 @@ def test_a_messy_file_is_reported_and_corrected(dashboard, saved):
     assert "Longitude -102.500 to -100.500" in dashboard.click("Longitudes are positive west").text()
     dashboard.click("How the cells are read").click("Negative numbers are detection limits")
     assert column_row(dashboard, "Cd")["below limit"] == "1"
+    assert column_row(dashboard.choose("Columns to leave", "Cd"), "Cd")["holds"] == "text"
     assert "009" in dashboard.click("Set aside (1)").table("set-aside")[1]
     text = dashboard.fill("Header row", 1).text()
     assert "stays as it was last read" in text and "3 points" in text

@@ -61,6 +61,17 @@ def test_flag_columns(header, rows, owner):
     assert [name for name in data if name.endswith("_qualifier")] == [f"{owner}_qualifier"]
 
 
+def test_in_a_long_table_each_analyte_has_its_own_limit():
+    rows = ["Hg,0.02", "Hg,ND", "SO4,<5", "SO4,ND", "SO4,2", "Cd,ND"]
+    data = read("lon,lat,analyte,result\n" + "".join(f"1,2,{row}\n" for row in rows)).data
+    assert written(data, "result") == ["0.02", "<0.02", "<5", "<5", "2", None]
+
+
+def test_columns_can_be_left_as_they_are():
+    data = read("lon,lat,sign,As,v\n1,2,<,1,1.50\n2,3,,4,-9999\n", verbatim=["sign", "v"]).data
+    assert values(data["v"]) == ["1.50", "-9999"] and "As_qualifier" not in data
+
+
 def test_marks_on_dates_and_letter_codes_censor_nothing():
     data = read("lon,lat,End Year Modifier,End Year,aquifer,depth\n1,2,>,2020,U,5\n2,3,,2019,L,6\n").data
     assert not [name for name in data if name.endswith("_qualifier")]

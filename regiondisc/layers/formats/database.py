@@ -92,7 +92,7 @@ def _read(engine: "Engine", name: str, reading: Reading) -> Raw:
     try:
         with engine.connect() as connection:
             return _fetch(connection, reading)
-    except SQLAlchemyError as error:
+    except (SQLAlchemyError, UnicodeDecodeError) as error:
         cause = str(getattr(error, "orig", None) or error).strip().splitlines()[0]
     if engine.url.password:
         cause = cause.replace(engine.url.password, "***")

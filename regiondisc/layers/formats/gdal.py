@@ -10,6 +10,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import pyarrow as pa
 import pyogrio
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
@@ -19,6 +20,7 @@ from ..limits import MAX_ROWS, check_rows
 from ..reading import Raw, Reading
 from ..sources import COMPANIONS, File
 from .database import connect_sqlite
+from .lines import decode
 from .records import from_arrow
 
 # How each format starts. The binary ones have an early NUL, which ends other drivers' search for their marks.
@@ -39,6 +41,8 @@ _REFERS_ELSEWHERE = re.compile(
     rb"OGRVRT|OGRWFS|WFS_Capabilities|gdal_streamed_alg|<!DOCTYPE|^\s*(open\s+table|file\s)|\\IsSeamless",
     re.IGNORECASE | re.MULTILINE,
 )
+_DAMAGED = (DataLayerError, DataSourceError, IndexError, sqlite3.Error, shapely.errors.ShapelyError)
+_NO_LANGUAGE = (b"\0", b"\x57")  # 0x57 says only "that of the writer's system".
 _OPEN_OPTIONS = {".gml": {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "NO"}}
 
 
@@ -49,14 +53,20 @@ def read_gdal(suffix: str, main: File, others: list[File], reading: Reading) -> 
         _stage(path, main, others)
         try:
             return _read_layer(path, main, reading)
-        except (DataLayerError, DataSourceError, sqlite3.Error, shapely.errors.ShapelyError) as error:
+        except (
+            DataLayerError,
+            DataSourceError,
+            IndexError,
+            sqlite3.Error,
+            shapely.errors.ShapelyError,
+        ) as error:
             cause = (
                 str(error).replace(str(path), main.name).replace(folder, "").partition("; It might help")[0]
             )
             raise InputError(
                 f"{main.name!r} cannot be read ({cause}). Export it again from its source."
             ) from error
-        except UnicodeDecodeError as error:
+        except (UnicodeDecodeError, pa.ArrowInvalid) as error:
             raise InputError(
                 f"{main.name!r} has text in another encoding. Name it, such as 'cp1252'."
             ) from error
@@ -104,16 +114,32 @@ def _read_layer(path: Path, main: File, reading: Reading) -> Raw:
     meta, table = pyogrio.raw.read_arrow(
         address,
         layer=layer,
-        encoding=reading.options.encoding if path.suffix in (".shp", ".dbf") else None,
+        encoding=_dbase_encoding(path, reading),
         max_features=MAX_ROWS + 1,
         **_OPEN_OPTIONS.get(path.suffix, {}),
     )
+    table.validate(full=True)
     reading.found(f"Layer {title!r} of a {_FORMATS[path.suffix][0]}.")
     column = meta["geometry_name"] or "wkb_geometry"
     if meta["geometry_type"] is None:
         return Raw(from_arrow(table))
     shapes = shapely.from_wkb(table[column].to_numpy(), on_invalid="ignore")
     return Raw(from_arrow(table.drop_columns(column)), shapes, meta["crs"])
+
+
+def _dbase_encoding(path: Path, reading: Reading) -> str | None:
+    """The encoding of a dBase table that has neither a .cpg file nor a language byte to name it."""
+    if path.suffix not in (".shp", ".dbf"):
+        return None
+    content = path.with_suffix(".dbf").read_bytes()
+    named = path.with_suffix(".cpg").exists() or content[29:30] not in (
+        b"\0",
+        b"\x57",
+    )  # 0x57: "the system's".
+    if reading.options.encoding is None and not named:
+        decode(content[int.from_bytes(content[8:10], "little") :], reading)
+    encoding = reading.options.encoding or reading.report.guessed.get("encoding")
+    return encoding and encoding.replace("_", "-").upper()
 
 
 def _choose_layer(address: str, main: File, reading: Reading) -> tuple[str | None, str]:

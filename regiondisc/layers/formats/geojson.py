@@ -25,8 +25,6 @@ def parse_json(text: bytes) -> Any:
         raise InputError(
             f"The JSON breaks off or is faulty at line {error.lineno}. Export it again."
         ) from error
-    except RecursionError as error:
-        raise InputError("The JSON is nested too deeply to be a table. Export it as GeoJSON.") from error
 
 
 def read_geojson(document: Any, reading: Reading) -> Raw:

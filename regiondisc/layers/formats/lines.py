@@ -82,7 +82,7 @@ def guess_separator(lines: list[str]) -> str:
 def _parts_coordinates(lines: list[str], separator: str) -> bool:
     """Whether the separator gives a row that names two axes, and under it rows as wide that hold numbers."""
     rows = [split_line(line, separator) for line in lines]
-    width = usual_width([row for row in rows if len(row) > 1])
+    width = usual_width(rows)
     for i, row in enumerate(rows[:30]):
         if len(row) == width and names_coordinates(row):
             below = [each for each in rows[i + 1 :] if len(each) == width]
@@ -108,7 +108,7 @@ def _score(rows: Rows) -> float:
     cells = [cell for row in rows[-10:] for cell in row[:50] if cell]
     numbers = sum(parse_cell(cell)[0] == Cell.NUMBER for cell in cells) / max(1, len(cells))
     even = sum((len(row) == width) + (len(row) > 1) for row in rows) / len(rows)
-    return even + 2 * numbers if width > 1 else 0
+    return even + 2 * numbers if width > 1 and even >= 0.5 else 0
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -119,9 +119,9 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def usual_width(rows: Rows) -> int:
-    """The commonest number of cells in a row."""
+    """The commonest number of cells in a row. Rows of one cell, such as titles, come last."""
     counts = Counter(len(row) for row in rows if any(row))
-    return max(counts, key=lambda width: (counts[width], width), default=0)
+    return max(counts, key=lambda width: (width > 1, counts[width], width), default=0)
 
 
 def top_rows(lines: list[str], separator: str) -> tuple[Rows, list[int]]:

@@ -100,6 +100,7 @@ def _delimited(body: bytes, names: list[str], data: Rows, separator: str, readin
         return "skip"
 
     decimal, numeric = _plain_columns(names, data, reading.options.decimal)
+    numeric = [name for name in numeric if name not in (reading.options.verbatim or ())]
     table = _parse(body, names, separator, numeric, decimal)
     if table is None:
         table = _parse(body, names, separator, on_ragged=keep)

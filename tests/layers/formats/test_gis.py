@@ -101,6 +101,13 @@ def test_a_shapefile_without_prj_is_a_plane_until_told(tmp_path):
     assert_same(read_points(tmp_path / "wells.shp", crs=32615).to_crs(4326), wells())
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_shapefile_that_does_not_name_its_encoding(encoding, tmp_path):
+    wells().to_file(tmp_path / "wells.shp", encoding=encoding)
+    (tmp_path / "wells.cpg").unlink()
+    assert_same(read_points(tmp_path / "wells.shp"), wells())
+
+
 def test_kml_folders_and_fields():
     loaded = read(zipped({"doc.kml": KML, "files/icon.png": "x"}), "sites.kmz")
     assert xy(loaded) == [[10.5, 50.5], [11.5, 51.5], [2, 2]]
