@@ -18,7 +18,8 @@ MOST_CATEGORIES = 8
 FEWEST_POINTS = 10
 FEWEST_VALUES = 8  # distinct ones, for a variance or a correlation
 SCORES = "normal_scores"
-_PLACE_NAME = 0.75  # kappa of neighbours' agreement
+_COMMON = 0.05  # the share from which a category can enter a co-location
+_PLACE_NAME, _PLACE_NAME_OF_MANY = 0.75, 0.55  # kappa of neighbours' agreement; small areas have more border
 _LOCAL_MARGIN = 0.3  # on Fisher's scale
 _KINDS: tuple[columns.Kind, ...] = ("number", "boolean", "category")
 
@@ -76,7 +77,8 @@ def _names_places(study: Study, name: str) -> bool:
     if not known.any():
         return False
     by_chance = ((np.bincount(first[known]) / known.sum()) ** 2).sum()
-    return np.mean(first[known] == second[known]) > by_chance + _PLACE_NAME * (1 - by_chance)
+    kappa = _PLACE_NAME if codes.max() < MOST_CATEGORIES else _PLACE_NAME_OF_MANY
+    return np.mean(first[known] == second[known]) > by_chance + kappa * (1 - by_chance)
 
 
 def candidates(points: pd.DataFrame, names: Sequence[str]) -> dict[str, list[Measure]]:
@@ -84,12 +86,14 @@ def candidates(points: pd.DataFrame, names: Sequence[str]) -> dict[str, list[Mea
     numeric = [n for n in names if columns.kind(points[n]) == "number" and points[n].nunique() > 2]
     highs, lows = (_frequent(points, [end(name) for name in numeric]) for end in (high, low))
     others = _frequent(points, [c for name in names if name not in numeric for c in _kinds(points, name)])
+    common = [each for each in others if each.test == "true" or each.apply(points).prior >= _COMMON]
     graded = pd.DataFrame({name: columns.levelled(points, name).values for name in numeric})
     graded = graded.loc[:, graded.nunique() >= FEWEST_VALUES]
     untied = [name for name in graded if graded[name].value_counts(normalize=True).iloc[0] < 0.15]
     families: dict[str, list[Measure]] = {
-        "hot and cold spots": [*map(Hotspot, highs + others), *(Hotspot(each, r_cold=0) for each in lows)],
-        "co-location": list(_colocations(highs, lows, others)),
+        "hot and cold spots": [*map(Hotspot, highs), *(Hotspot(each, r_cold=0) for each in lows)],
+        "categories": [*map(Hotspot, others)],
+        "co-location": _colocations(highs, lows, common),
         "variance": [
             *(HighVariance(name, transform=SCORES) for name in graded),
             *(LowVariance(name, transform=SCORES) for name in untied),
@@ -116,11 +120,14 @@ def _frequent(points: pd.DataFrame, classes: list[Class]) -> list[Class]:
     return [each.cls for each in members if min(each.count, each.known - each.count) >= FEWEST_POINTS]
 
 
-def _colocations(highs: list[Class], lows: list[Class], others: list[Class]) -> Iterator[Measure]:
-    """Up to three raised things, and any two: triples with low values too would be mostly noise."""
-    for classes, size in ((highs + others, 3), (highs + lows + others, 2)):
-        if len({each.column for each in classes}) >= size:
-            yield Colocation(classes, max_size=size)
+def _colocations(highs: list[Class], lows: list[Class], others: list[Class]) -> list[Measure]:
+    """Triples of high values or of categories, and any pair. Mixed triples would be mostly noise.
+
+    Numbers also get a search of their own, since chance gives rarer classes far larger multipliers.
+    """
+    lists = (highs, 3), (highs + lows, 2), (others, 3), (highs + lows + others, 2)
+    possible = [(classes, size) for classes, size in lists if len({each.column for each in classes}) >= size]
+    return list(dict.fromkeys(Colocation(classes, max_size=size) for classes, size in possible))
 
 
 def _correlations(graded: pd.DataFrame) -> Iterator[Measure]:

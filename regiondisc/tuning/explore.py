@@ -20,7 +20,7 @@ from .candidates import candidates, chosen_columns
 from .findings import Finding, findings_of, ranked
 from .whole_search import WholeSearch
 
-MOST_POINTS = 20_000
+MOST_POINTS = 25_000
 FEWEST_POINTS = 40
 _TASKS = 40  # the most for one family of searches
 _POINTS = Parameter("integer", "", "", low=FEWEST_POINTS)

@@ -106,9 +106,10 @@ def _weighed_pattern(
     So each member needs evidence of its own, and more of it the more there were to choose from."""
     holds = [each.apply(result.points).holds for each in classes]
     needed = _MEMBER_EVIDENCE + np.log(len(result.settings.measure.column_names()))
-    if min(evidence.of_classes([each], inside) for each in holds) < needed:
+    names = tuple(dict.fromkeys(each.column for each in classes))
+    if len(names) < 2 or min(evidence.of_classes([each], inside) for each in holds) < needed:
         return None
-    return tuple(dict.fromkeys(each.column for each in classes)), evidence.of_classes(holds, inside)
+    return names, evidence.of_classes(holds, inside)
 
 
 def ranked(findings: Sequence[Finding], crs: Any) -> gpd.GeoDataFrame:

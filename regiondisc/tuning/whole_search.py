@@ -4,25 +4,30 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from scipy.stats import rankdata
 
 from ..significance import Chance
 
+_ROUNDING = 1e-7
 _SPREAD_ERROR = 1.8  # of the log of a spread from one shuffle; it falls with the root of their number
 
 
 @dataclass(frozen=True, eq=False)
 class WholeSearch:
-    """Rewards are put on one scale twice: within each search, then between families of searches.
+    """Rewards are standardised within each search, and then ranked within each family of searches.
 
-    The second step gives each family the same share of the false alarms, however many searches it has and
-    however heavy their tails. Every step treats the data as one more shuffle, which keeps the test exact.
+    Ranks give each family the same share of the false alarms, however many searches it has and however heavy
+    their tails. `best` has the best strength of each family (rows) in each shuffle.
     """
 
     searches: list[Chance]
     families: np.ndarray
-    overall: Chance
+    best: np.ndarray
+    between: Chance
 
     @classmethod
     def of(cls, maxima: Sequence[np.ndarray], families: Sequence[str]) -> "WholeSearch":
@@ -40,12 +45,25 @@ class WholeSearch:
         for each, chance, code in zip(maxima, searches, codes, strict=True):
             strengths = chance.strength(each.reshape(len(each), -1), slice(None))
             best[:, code, 0] = np.maximum(best[:, code, 0], strengths.max(axis=1))
-        return cls(searches, codes, Chance.of(best[0], best[1:]))
+        return cls(searches, codes, best[1:, :, 0].T, Chance.of(best[0], best[1:]))
 
     def p_value(self, search: int, reward: float, stratum: int) -> float:
-        """The share of shuffles in which any of the searches found a region at least as strong."""
+        """The share of shuffles in which any of the searches found a region at least as rare."""
         strength = self.searches[search].strength(np.array([reward]), stratum)
-        return float(self.overall.p_values(self.overall.strength(strength, self.families[search]))[0])
+        family = self.families[search]
+        stronger = np.count_nonzero(self.best[family] >= strength - _ROUNDING)
+        rarity = self._rarity(stronger, strength - _ROUNDING, family)
+        return float(1 + np.count_nonzero(self._rarest >= rarity)) / (1 + len(self._rarest))
+
+    @cached_property
+    def _rarest(self) -> np.ndarray:
+        """For each shuffle. The data is not among those it is ranked against, which errs on the safe side."""
+        stronger = rankdata(-self.best, "max", axis=1) - 1
+        return self._rarity(stronger, self.best, np.arange(len(self.best))[:, None]).max(axis=0)
+
+    def _rarity(self, stronger: Any, strength: np.ndarray, family: Any) -> np.ndarray:
+        """The fewer shuffles are `stronger`, the rarer. Between families, standing out further breaks a tie."""
+        return np.arctan(self.between.strength(strength, family)) / np.pi - stronger
 
 
 def _shrunk(spreads: np.ndarray, draws: int) -> np.ndarray:

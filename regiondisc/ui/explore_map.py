@@ -2,7 +2,6 @@
 
 import geopandas as gpd
 import numpy as np
-import pandas as pd
 
 from ..colours import CATEGORIES
 from . import maps
@@ -19,13 +18,13 @@ def show_place(
 ) -> None:
     """The hull of one row of `table`. Points show the column `colour`, or which are in its ``rows``."""
     hull = memo(table, ("hull", row), lambda: table.geometry.loc[[row]].copy())
-    inside = np.full(len(points), -1, np.int8)
-    inside[table["rows"][row]] = 0
-    members = pd.Series(pd.Categorical.from_codes(inside, ["in the region"]))
+    inside = np.zeros(len(points), bool)
+    inside[table["rows"][row]] = True
     maps.show_map(
         points,
         key=key,
-        colour=members if colour is None else colour,
+        colour=inside if colour is None else colour,
+        title="In the region" if colour is None else "",
         outlines=[maps.Outlines(hull, "Its outline", CATEGORIES[4], filled=True)],
         width=size[0],
         height=size[1],

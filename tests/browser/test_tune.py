@@ -44,7 +44,7 @@ def test_a_sweep_sets_the_sliders_and_its_runs_reach_compare(dashboard):
 def test_a_sweep_can_be_cancelled_and_subsamples_score_each_region(dashboard):
     assert "Cancelled" in dashboard.open("tune").click("Run the sweep", jobs=False).click("Cancel").text()
     header, *rows = dashboard.click("Stability").click("Test stability").table()
-    assert "% of 20 runs" in dashboard.text() and header[-2:] == ["stability", "verdict"]
+    assert "% of 20 runs" in dashboard.text() and header[-2:] == ["Stability", "Verdict"]
     assert any(row[1] == "Sr↑, La↑, Th↑" and row[-1] != "fragile" for row in rows)
 
 
