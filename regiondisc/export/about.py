@@ -16,8 +16,9 @@ from ..version import program
 from .options import ExportOptions
 
 P_VALUE_MEANING = (
-    "A small p-value says only that the values are not arranged at random in space. It names no cause: "
-    "smooth natural variation passes the test too. Nor does it allow for other settings tried before these."
+    "A small p-value says only that the values are not arranged at random in space. Smooth natural "
+    "variation passes the test too. It names no cause, does not say that a region's edge is exact, and does "
+    "not allow for other settings tried before these."
 )
 
 
@@ -115,18 +116,21 @@ def _testing(result: Result) -> str:
     if not shuffles:
         return "The regions were not tested against chance, and pure noise gives such regions too."
     repeated = (
-        f"The whole search was repeated on {shuffles:,} random data sets, in which the locations stay "
+        f"The search was repeated on {shuffles:,} random data sets, in which the locations stay "
         "in place and the values are redistributed among them."
     )
-    if settings.permutations == 0:
-        kept = (
-            f"Only regions that beat them at the level α = {settings.alpha:g} are reported, without p-values."
+    if getattr(settings.algorithm, "refine", False):
+        repeated += (
+            " What is tested is each region's core. Its edge was then moved to where the values change, and "
+            "touching regions that stand out for the same thing may have been merged."
         )
+    if settings.permutations == 0:
+        kept = f"Only regions that pass at the level α = {settings.alpha:g} are reported, without p-values."
         return f"{repeated} {kept}"
     defined = (
-        "A region's p-value is the share of these, the real data counted as one, whose best region is at "
-        "least as strong, so it allows for the search over places, sizes and patterns; the smallest possible "
-        f"is {1 / (shuffles + 1):.3g}."
+        "A p-value is the share of the data sets, the real one included, whose best candidate anywhere is at "
+        "least as strong, so it allows for the search over places, shapes, sizes and patterns; the smallest "
+        f"possible is {1 / (shuffles + 1):.3g}."
     )
     if settings.algorithm.needs_shuffles:
         kept = f"Only regions with p ≤ {settings.alpha:g} are reported."

@@ -13,6 +13,7 @@ from .drawing import INK, SMALL
 from .projection import Projection, degree_label
 
 _LINES = {"lake": ("#b3cbd9", 0.35), "border": ("#c4b3b9", 0.4), "coast": ("#8fabc0", 0.4)}
+_PROBES = np.linspace(-0.02, 1.02, 41)  # a little past the frame, so that the lines cross its edges
 _GRID: dict[str, Any] = {"color": "#dde3e8", "linewidth": 0.35, "zorder": 0.5}
 
 
@@ -95,7 +96,7 @@ def _world_graticule(axes: Axes, projection: Projection, frame: shapely.Polygon)
 def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> None:
     """Meridians are labelled where they meet the bottom edge, and parallels at the left edge."""
     left, bottom, right, top = frame.bounds
-    probes = np.stack(np.meshgrid(np.linspace(left, right, 41), np.linspace(bottom, top, 41)), -1)
+    probes = np.stack(np.meshgrid(left + (right - left) * _PROBES, bottom + (top - bottom) * _PROBES), -1)
     lonlat = projection.degrees(probes.reshape(-1, 2))
     lonlat = lonlat[np.isfinite(lonlat).all(axis=1)]
     lonlat[:, 0] = (lonlat[:, 0] - projection.longitude + 180) % 360 - 180 + projection.longitude
@@ -107,7 +108,7 @@ def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> No
     edges = shapely.linestrings([[(left, bottom), (right, bottom)], [(left, bottom), (left, top)]])
     for along, (axis, sides) in enumerate([(axes.xaxis, "EW"), (axes.yaxis, "NS")]):
         values = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*spans[along]))
-        if along == 0 and np.ptp(spans[0]) > 120:
+        if np.ptp(spans[along]) > 100:
             values = np.arange(-180, 180, 30)
         ticks = {}
         for value in values[np.abs(values) < (90 if along else 540)]:
@@ -128,9 +129,7 @@ def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> No
 
 
 def _crossings(line: np.ndarray, edge: shapely.LineString) -> np.ndarray:
-    """Where a line meets an edge of the frame, extended a little so that one that ends there counts."""
-    line = line[np.isfinite(line).all(axis=1)]
-    if len(line) < 2:
-        return line[:0]
-    line = np.vstack([2 * line[0] - line[1], line, 2 * line[-1] - line[-2]])
-    return shapely.get_coordinates(shapely.linestrings(line) & edge)
+    """Where a line, which NaN may break, meets an edge of the frame."""
+    segments = np.stack([line[:-1], line[1:]], axis=1)
+    whole = shapely.linestrings(segments[np.isfinite(segments).all(axis=(1, 2))])
+    return shapely.get_coordinates(shapely.intersection(whole, edge))

@@ -150,7 +150,7 @@ def _draw_points(
 ) -> list[Artist]:
     """Draw the points, and return their entries for the legend."""
     colouring = _point_colouring(result, options.colour)
-    size = float(np.clip(12 * width / np.sqrt(len(xy)), 0.4, 3.6))
+    size = float(np.clip(4.6 * width / len(xy) ** 0.35, 0.4, 3.6))
     style: dict[str, Any] = {"marker": "o", "linestyle": "none", "markeredgewidth": 0}
     keys: list[Artist] = [Patch(visible=False, label=f"{colouring.title}:")]
     for code in np.unique(colouring.codes):

@@ -50,6 +50,28 @@ def test_a_region_is_drawn_whole_and_with_its_true_area(place):
     assert area / 1e6 == pytest.approx(result.regions["area_km2"][0], rel=0.01)
 
 
+@pytest.mark.parametrize("place", cases.PLACES)
+def test_the_graticules_labels_are_true(place):
+    result = cases.found(place)
+    axes, projection = result.plot().axes[0], Projection.of(result.points.geometry)
+    corner = np.array([axes.get_xlim()[0], axes.get_ylim()[0]])
+    assert len(axes.get_xticks()) >= 2
+    for along, axis in enumerate([axes.xaxis, axes.yaxis]):
+        for tick, label in zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=True):
+            number, side = label.get_text().split("°")
+            true = projection.degrees(np.where([along == 0, along == 1], tick, corner)[None])[0, along]
+            error = (true - float(number) * (-1 if side in ("W", "S") else 1) + 180) % 360 - 180
+            assert abs(error) * 111_000 < np.ptp(axes.get_xlim()) / 1000
+
+
+def test_a_wide_map_labels_no_meridian_of_the_far_side():
+    points = cases.found("plane").points
+    points = points.set_geometry(points.affine_transform([95, 0, 0, 100, 145, -50])).set_crs(4326)
+    axes = rd.evaluate(points, rd.Hotspot("a"), cases.found("plane").labels).plot().axes[0]
+    labels = {each.get_text() for each in axes.get_xticklabels()}
+    assert "180°" in labels and not {"0°", "30°E"} & labels
+
+
 def test_regions_are_numbered_from_one_and_named_in_the_legend():
     result = cases.kola()
     shown = texts(result.plot(title="Kola"))
