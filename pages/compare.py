@@ -2,23 +2,22 @@
 
 import streamlit as st
 
-from regiondisc.ui import compare, compare_choice, state, tune
+from regiondisc.ui import compare, compare_choice, shell, state, tune
 
 present, source = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
 with source:
     state.choose_layer()
-try:
+comparison = None
+with st.container(), shell.explained():
     with st.sidebar, st.container(gap="xsmall"):
         settings = compare_choice.choose()
-finally:
-    with present:
-        if compare_choice.of_runs():
-            st.subheader("Two earlier runs, side by side", anchor=False)
-        else:
-            tune.show_present()
-
-with st.container():
     comparison = compare.follow(settings)
+with present:
+    if compare_choice.of_runs():
+        st.subheader("Two earlier runs, side by side", anchor=False)
+    else:
+        tune.show_present()
+
 if comparison is not None:
     with st.container():
         compare.show_figures(comparison)

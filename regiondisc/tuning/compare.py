@@ -99,6 +99,7 @@ def compare(
         return Comparison(named, {name: entries[name] for name in named if name in entries})
 
     searches = [name for name in named if name not in entries]
+    searches.sort(key=lambda name: named[name].algorithm.needs_shuffles)
     done = [name for name, entry in entries.items() if entry.test_seconds is not None]
     tests = [name for name in named if _tested_apart(named[name]) and name not in done]
     ends = np.cumsum([0] + [1] * len(searches) + [4] * len(tests)) / max(1, len(searches) + 4 * len(tests))

@@ -81,7 +81,7 @@ def follow(settings: dict[str, Settings]) -> Comparison | None:
 def show_maps(comparison: Comparison, footprints: bool, cells: bool) -> None:
     """A map for each search, two or three abreast."""
     names = list(comparison.settings)
-    abreast = 2 if len(names) in (1, 2, 4) else 3
+    abreast, patterns = 2 if len(names) in (1, 2, 4) else 3, _patterns(comparison)
     for row in range(0, len(names), abreast):
         for name, place in zip(names[row:], st.columns(abreast), strict=False):
             with place, st.container(gap="xsmall", key=f"compared-{names.index(name)}"):
@@ -93,6 +93,7 @@ def show_maps(comparison: Comparison, footprints: bool, cells: bool) -> None:
                         key=f"compare-map-{name}-{abreast}",
                         result=entry.result,
                         footprints=footprints,
+                        patterns=patterns,
                         outlines=_kept_cells(entry.result) if cells else (),
                         height=400 if abreast == 2 else 280,
                         width=1020 // abreast,
@@ -145,6 +146,12 @@ def show_differences(comparison: Comparison) -> None:
 def has_cells(settings: dict[str, Settings]) -> bool:
     """Whether any search keeps cells of several sizes."""
     return any(each.algorithm.key == "scmrg" for each in settings.values())
+
+
+def _patterns(comparison: Comparison) -> tuple[str, ...]:
+    """All patterns, those of the best regions first, so that each has one colour on every map."""
+    ranked = pd.concat([entry.result.regions["pattern"] for entry in comparison.entries.values()])
+    return tuple(ranked.sort_index(kind="stable").unique())
 
 
 def _summary(entry: Entry | None) -> str:

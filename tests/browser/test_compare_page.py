@@ -6,10 +6,17 @@ def maps(dashboard):
     return dashboard.page.get_by_test_id("stDeckGlJsonChart").count()
 
 
+def open_without(dashboard, *titles):
+    dashboard.link("Compare").click()
+    for title in titles:
+        pill = dashboard.page.locator(".st-key-compare-algorithms button").filter(has_text=title)
+        pill.click()
+        dashboard.page.get_by_text(f"{title} settings").wait_for(state="detached")
+    return dashboard
+
+
 def test_algorithms_side_by_side(dashboard):
-    dashboard.open("compare")
-    for title in ("CLEVER", "SCAH", "MOSAIC"):
-        dashboard.click(title)
+    open_without(dashboard.open("learn"), "CLEVER", "SCAH", "MOSAIC").wait()
     rows = {row[0]: row[1:] for row in dashboard.table("compare-figures")[1:]}
     assert list(rows) == ["Multiscale", "SCHG", "SCMRG"] and maps(dashboard) == 3
     example = EXAMPLES["colocation"]
@@ -22,14 +29,13 @@ def test_algorithms_side_by_side(dashboard):
         assert f"Level {level}: {count} cell" in text
 
     dashboard.click("SCHG settings").fill("Cell size", 30)
-    assert ["Cell size", "30000 m"] in [row[:3:2] for row in dashboard.table("compare-differences")]
-    dashboard.go("Discover").go("Compare")
-    assert ["Cell size", "30000 m"] in [row[:3:2] for row in dashboard.table("compare-differences")]
+    assert ["Cell size", "30,000 m"] in [row[:3:2] for row in dashboard.table("compare-differences")]
+    dashboard.go("Learn").go("Compare")
+    assert ["Cell size", "30,000 m"] in [row[:3:2] for row in dashboard.table("compare-differences")]
 
 
 def test_two_runs_side_by_side(dashboard):
-    dashboard.open().go("Tune").click("History").go("Discover").slide("Threshold", 2)
-    dashboard.go("Tune").click("History")
+    dashboard.open().slide("Threshold", 2).go("Tune").click("History")
     for box in dashboard.page.get_by_test_id("stCheckbox").locator("label").all():
         box.click()
         dashboard.wait()
@@ -41,14 +47,10 @@ def test_two_runs_side_by_side(dashboard):
 
 
 def test_regions_stay_when_slow_p_values_are_cancelled(dashboard):
-    dashboard.open().click("More").fill("Shuffles", 0).go("Compare").click("Two earlier runs")
-    dashboard.click("Algorithms").click("Multiscale").go("Discover")
-    if "Shuffles" not in dashboard.text():
-        dashboard.click("More")
-    box = dashboard.widget("stNumberInput", "Shuffles").locator("input")
+    box = dashboard.open().click("More").widget("stNumberInput", "Shuffles").locator("input")
     box.fill("99999")
     box.press("Enter")
-    dashboard.wait(jobs=False).link("Compare").click()
-    dashboard.page.get_by_text("not tested yet").nth(4).wait_for()
+    open_without(dashboard.wait(jobs=False), "Multiscale", "SCAH", "SCHG", "SCMRG").wait(jobs=False)
+    dashboard.page.get_by_text("not tested yet").nth(1).wait_for()
     dashboard.click("Cancel")
-    assert maps(dashboard) == 5 and "Cancelled" in dashboard.text()
+    assert maps(dashboard) == 2 and "Cancelled" in dashboard.text()
