@@ -24,7 +24,7 @@ MAX_CATEGORIES = 30
 
 _NOT_A_VARIABLE = re.compile(
     r"(^|[^a-z])(id|fid|uid|objectid|index|number|code|geocode|fips|staid|key|lat|latitude|lon|long|"
-    r"longitude|lng|easting|northing|xcoo|ycoo|xcoord|ycoord|utm|dms)($|[^a-z])",
+    r"longitude|lng|easting|northing|xcoo|ycoo|xcoord|ycoord|utm|dms|sheet)($|[^a-z])",
     re.IGNORECASE,
 )
 

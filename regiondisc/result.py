@@ -1,7 +1,7 @@
 """Ranked regions, and why each is interesting."""
 
 import dataclasses
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,8 @@ from .problem import Objective, summed_statistics
 from .settings import Settings
 from .space import outlines
 from .space.space import Space
+
+_NOWHERE = shapely.Polygon()
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,21 +198,19 @@ class Result:
         return self._regions[region]
 
     def __repr__(self) -> str:
-        table = (
-            f"\n{pd.DataFrame(self.regions).drop(columns='geometry').head(10).to_string()}"
-            if self._regions
-            else ""
+        heading = (
+            f"<Result: {len(self.regions)} regions among {self.n_used:,} points, q = {self.fitness:.6g}>"
         )
-        return f"<Result: {len(self.regions)} regions among {self.n_used:,} points, q = {self.fitness:.6g}>{table}"
+        table = pd.DataFrame(self.regions).drop(columns="geometry").head(10)
+        return f"{heading}\n{table.to_string()}" if len(table) else heading
 
 
-def _locations(space: Space, regions: Any) -> list[np.ndarray]:
-    return [np.sort(pd.unique(space.location[region.rows])) for region in regions]
+def _locations(space: Space, regions: Iterable[Region]) -> list[np.ndarray]:
+    repeats = space.size < len(space.location)
+    return [(np.unique if repeats else np.sort)(space.location[region.rows]) for region in regions]
 
 
-def _outlined(
-    outline: Any, space: Space, locations: list[np.ndarray], blank: Any = shapely.Polygon()
-) -> np.ndarray:  # noqa: B008
+def _outlined(outline: Any, space: Space, locations: list[np.ndarray], blank: Any = _NOWHERE) -> np.ndarray:
     """An outline, or area, for each region; `blank` for a given region whose points were all set aside."""
     present = np.array([len(each) > 0 for each in locations], bool)
     values = np.full(len(locations), blank)

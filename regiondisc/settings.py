@@ -41,7 +41,8 @@ class Settings(Configurable):
     permutations: int | None = parameter(
         "integer",
         "Shuffles",
-        "How many shuffles the p-values rest on. Unless set, 999 on small data and 99 on large. 0 gives no p-values.",
+        "How many shuffles the p-values rest on. Unless set, 999 on small data and 99 on large. "
+        "0 gives no p-values.",
         default=None,
         low=0,
         high=99_999,
@@ -61,7 +62,8 @@ class Settings(Configurable):
     max_gap: float | None = parameter(
         "number",
         "Widest gap",
-        "The longest step between neighbouring points of one region. Unless set, it is drawn from their spacing.",
+        "The longest step between neighbouring points of one region. "
+        "Unless set, it is drawn from their spacing.",
         default=None,
         low=0,
         open_low=True,
@@ -75,7 +77,8 @@ class Settings(Configurable):
         object.__setattr__(self, "algorithm", _configured(self.algorithm, Algorithm, ALGORITHMS))
         if self.min_points and self.max_points and self.min_points > self.max_points:
             raise InputError(
-                f"min_points is {self.min_points}, which is over max_points, {self.max_points}. Change one of them."
+                f"min_points is {self.min_points}, which is over max_points, {self.max_points}. "
+                "Change one of them."
             )
 
     def to_dict(self) -> dict[str, Any]:
@@ -85,7 +88,8 @@ class Settings(Configurable):
             chosen = getattr(self, part)
             if registry.get(chosen.key) is not type(chosen):
                 raise InputError(
-                    f"{type(chosen).__name__} is your own code, and stored settings hold only data. Keep its script instead."
+                    f"{type(chosen).__name__} is your own code, and stored settings hold only data. "
+                    "Keep its script instead."
                 )
             values[part] = {"name": chosen.key, **values[part]}
         return values

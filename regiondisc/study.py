@@ -193,8 +193,8 @@ def objective(measure: Measure, tally: Tally, beta: float, max_points: float = n
         compiled_score(function)
     except NumbaError as error:
         raise InputError(
-            f"{type(measure).__name__}.score could not be compiled. It must be a static method that returns a number, "
-            f"using only arithmetic, loops, math and NumPy. numba says: {error}"
+            f"{type(measure).__name__}.score could not be compiled. It must be a static method that "
+            f"returns a number, using only arithmetic, loops, math and NumPy. numba says: {error}"
         ) from error
     params = np.array(tally.params, float, ndmin=1)
     return Objective(
@@ -241,8 +241,8 @@ def _coordinates(points: gpd.GeoDataFrame) -> np.ndarray:
     other = present & (shapely.get_type_id(shapes) != shapely.GeometryType.POINT)
     if other.any():
         raise InputError(
-            f"{other.sum():,} rows hold shapes such as a {shapes[other][0].geom_type}, but all must be points. "
-            "Load the layer with read_points, or use its representative_point()."
+            f"{other.sum():,} rows hold shapes such as a {shapes[other][0].geom_type}, but all must be "
+            "points. Load the layer with read_points, or use its representative_point()."
         )
     xy = np.full((len(shapes), 2), np.nan)
     xy[present] = shapely.get_coordinates(shapes[present])

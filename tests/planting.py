@@ -23,7 +23,7 @@ def raised(rng, truth, inside=0.6, outside=0.2):
 
 
 def planted(n=2000, seed=0, shape=disc, inside=0.7, outside=0.15):
-    """Uniform points in the unit square, and the truth. Classes a and b are raised in it; c and d are noise."""
+    """Points in the unit square, and the truth. Classes a and b are raised in it; c and d are noise."""
     rng = np.random.default_rng(seed)
     xy = rng.random((n, 2))
     truth = shape(xy)

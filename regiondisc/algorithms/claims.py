@@ -9,17 +9,16 @@ from .base import renumbered
 from .edges import Edges
 
 ALIKE = 0.7  # the cosine from which two regions are interesting for the same thing
-KEEP = 0.5  # how much of a core's reward above chance its refined region must keep
+KEEP = 0.9  # how much of a core's gain over chance its refined region must keep
 
 
 class Core(NamedTuple):
-    """A connected level set that passed the test. `luck` is the usual best reward of chance in its stratum."""
+    """A connected level set that passed the test. `gain` is the part of its reward that is not luck."""
 
     locations: np.ndarray
     side: int
     stratum: int
     reward: float
-    luck: float
     gain: float
     strength: float
 
@@ -37,8 +36,7 @@ class Claims:
 
     def refined(self, core: Core, ordinary: np.ndarray) -> np.ndarray:
         """The core with its edge moved to where it stops differing from the `ordinary` locations."""
-        least = KEEP * (core.reward - core.luck)
-        return self.edges.refine(core.locations, core.side, least, self.open, ordinary)
+        return self.edges.refine(core.locations, core.side, KEEP * core.gain, self.open, ordinary)
 
     def add(self, locations: np.ndarray, core: Core) -> None:
         """Make a region of contiguous locations."""

@@ -3,6 +3,8 @@
 The constants were chosen on the tuning shapes of the accuracy benchmark, where F1 is flat around them.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
@@ -16,6 +18,7 @@ ROUNDS = 4
 SETTLED = 0.85  # the overlap with the round before at which to stop
 RINGS = 2  # how far one round may grow, in cells a quarter of the region's size
 LEVELS = 5
+CUTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 0.9, -0.9)
 FRAGMENT = 7.0  # nats of evidence that make a detached piece worth a bridge
 SADDLE = 0.4  # how far under zero the surface may dip on a bridge
 
@@ -48,36 +51,38 @@ class Edges:
     ) -> np.ndarray:
         """The contiguous region of a core, among the `free` locations, as told from the `ordinary` ones.
 
-        The user's settings stay in charge: an edge is not moved to where the reward is under `least`, or
-        a size limit is broken.
+        The user's settings stay in charge: the edge is the contour nearest to zero that keeps a reward of
+        `least` and the size limits. If there is none, it stays where it was.
         """
         region, background = core, _thinned(ordinary)
         for _ in range(ROUNDS):
             in_core = np.zeros(len(free), bool)
             in_core[core] = True
-            redrawn = self._redraw(
+            contours = self._contours(
                 core, in_core, side, free, background[free[background] & ~in_core[background]]
             )
-            if redrawn is None:
+            allowed = next((each for each in contours if self._allows(*each, side, least)), None)
+            if allowed is None:
                 break
-            joined, whole = redrawn
-            reward = self.reward(joined, side)
-            if (
-                len(joined) < self.problem.min_points
-                or reward <= 0
-                or max(reward, self.reward(whole, side)) < least
-            ):
-                break
+            region, whole = allowed
             common = in_core[whole].sum()
-            region, settled, core = joined, common > SETTLED * (len(whole) + len(core) - common), whole
-            if settled:
+            if common > SETTLED * (len(whole) + len(core) - common):
                 break
+            core = whole
         return region
 
-    def _redraw(
+    def _allows(self, joined: np.ndarray, whole: np.ndarray, side: int, least: float) -> bool:
+        reward = self.reward(joined, side)
+        return (
+            len(joined) >= self.problem.min_points
+            and reward > 0
+            and max(reward, self.reward(whole, side)) >= least
+        )
+
+    def _contours(
         self, core: np.ndarray, in_core: np.ndarray, side: int, free: np.ndarray, background: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray] | None:
-        """The region as one piece, and with the other pieces into which the core has fallen."""
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """At each cut of the fitted surface: the region as one piece, and with the core's other pieces."""
         space, sums = self.problem.space, self.problem.sums
         top = max(2, round(np.log2(len(core) / 4)))
         near = self._surroundings(core, top)
@@ -85,14 +90,15 @@ class Edges:
         samples = sums[_thinned(core)], sums[background], sums.take(domain, axis=0)
         odds = evidence.log_odds(self.direction(core, side), *samples, len(core))
         if odds is None:
-            return None
-        log_odds, contrast = odds
-        rim = np.count_nonzero((self.links[domain] @ in_core) & ~in_core[domain])
+            return
+        (log_odds, contrast), start = odds, in_core[domain]
+        rim = np.count_nonzero((self.links[domain] @ in_core) & ~start)
         depths = _depths(top, 2 * len(core) / max(rim, 1), contrast)
         centres = [space.level(depth).centres[near[depth]] for depth in depths]
-        heights = surface.fit(space.xyz[domain], centres, log_odds, in_core[domain])
-        pieces = _pieces(self.within(domain), heights, log_odds, in_core[domain])
-        return pieces and (domain[pieces[0]], domain[pieces[1]])
+        heights, graph = surface.fit(space.xyz[domain], centres, log_odds, start), self.within(domain)
+        for cut in CUTS:
+            if pieces := _pieces(graph, heights - cut, log_odds, start):
+                yield domain[pieces[0]], domain[pieces[1]]
 
     def _surroundings(self, core: np.ndarray, top: int) -> list[np.ndarray]:
         """For each level up to `top`, a mask of the cells within a few top cells of the core."""
@@ -110,7 +116,7 @@ class Edges:
 
 
 def _depths(top: int, width: float, contrast: float) -> range:
-    """The levels to draw on: from about twice the region's `width`, down to where a cell still has evidence."""
+    """The levels to draw on: from twice the region's `width` down to where a cell still has evidence."""
     coarsest = min(top, round(np.log2(4 * width**2)))
     finest = max(0, coarsest + 1 - LEVELS, int(np.log2(3.5 / max(contrast, 1e-3) ** 1.3)))
     return range(min(finest, top), min(top, max(coarsest, finest + 2)) + 1)

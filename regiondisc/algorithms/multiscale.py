@@ -31,7 +31,7 @@ class Multiscale(Algorithm):
     scale: int | None = parameter(
         "choice",
         "Scale",
-        "About how many neighbouring locations are averaged. Unless set, each region takes the one that suits it.",
+        "About how many neighbouring locations are averaged. Unless set, each region finds its own.",
         default=None,
         choices=tuple(WINDOW * 2**depth for depth in range(10)),
         advanced=True,
@@ -39,7 +39,7 @@ class Multiscale(Algorithm):
     refine: bool = parameter(
         "flag",
         "Refine edges",
-        "Move each region's edge to where the data changes. Without it, regions are the cores that were tested.",
+        "Move each region's edge to where the data changes. If off, regions are the tested cores.",
         default=True,
         advanced=True,
     )
@@ -120,7 +120,7 @@ class _Search(Search):
                 cell, here = stack.parent[cell] if each else cell, nodes[level[nodes] == each]
                 labels = np.where(unclaimed, renumbered(chosen, here, len(chosen))[cell], -1)
                 for node, locations in zip(here, members(labels, len(here)), strict=True):
-                    figures = rewards[node], luck[node], gains[node], strength[node]
+                    figures = rewards[node], gains[node], strength[node]
                     cores.append(Core(locations, side, strata[node], *figures))
         return sorted(cores, key=lambda core: -core.gain)
 

@@ -82,7 +82,7 @@ def _hull_over_seam(space: Space, region: np.ndarray, west: float) -> shapely.Ge
 
 
 def _footprint(space: Space, region: np.ndarray, links: sparse.csr_array) -> shapely.Geometry:
-    """Only the cells on the rim are united. The holes that they leave round the inner cells are then filled."""
+    """Only the cells on the rim are united. The holes that they leave for the inner cells are filled."""
     found = voronoi.cells(space, region)
     whole = np.isin(links.indices, region[~found.trimmed])
     inner = ~found.trimmed

@@ -28,7 +28,7 @@ def coarser(level: Level) -> Level:
 
 
 def _ranking(first: np.ndarray, second: np.ndarray, sizes: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Keys in order of cost. Near-ties go by position, so that rounding noise cannot reorder a regular grid."""
+    """Keys in order of cost. Near-ties go by position, so that rounding cannot reorder a grid."""
     cost = sum((axis[first] - axis[second]) ** 2 for axis in centres.T) / (
         1 / sizes[first] + 1 / sizes[second]
     )

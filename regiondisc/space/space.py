@@ -11,7 +11,6 @@ from ..parallel import cores
 from . import contiguity
 from .delaunay import delaunay
 from .frame import Frame, View
-from .graph import Graph
 from .pyramid import Level, coarser
 
 
