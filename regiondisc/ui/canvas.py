@@ -71,6 +71,11 @@ class Canvas:
         if self.kind in ("mercator", "world"):
             west, _, east, _ = shapely.bounds(placed).T
             placed[east - west > 180] = [self._unwrapped(each) for each in placed[east - west > 180]]
+        if self.kind != "plane" and shapes.crs.is_geographic:
+            west, _, east, _ = shapely.bounds(geometry).T
+            cut = (east - west > 359.99) & (shapely.get_dimensions(geometry) == 2)
+            whole = shapely.make_valid(placed[cut], method="structure")
+            placed[cut] = shapely.buffer(whole, 1e-9, join_style="bevel")  # or the cut shows as a line
         return placed
 
     def flat(self, positions: np.ndarray) -> np.ndarray:

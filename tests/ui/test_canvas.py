@@ -21,7 +21,8 @@ def test_points_across_the_antimeridian_stay_together(x):
 def test_a_shape_cut_at_the_antimeridian_is_drawn_whole():
     cut = shapely.MultiPolygon([shapely.box(175, 0, 180, 2), shapely.box(-180, 0, -177, 2)])
     (drawn,) = Canvas("mercator", (179.0, 0.0)).shapes(gpd.GeoSeries([cut], crs=4326))
-    assert drawn.bounds == pytest.approx((175, 0, 183, 2))
+    assert drawn.bounds == pytest.approx((175, 0, 183, 2), abs=1e-6)
+    assert drawn.length == pytest.approx(2 * (8 + 2))
 
 
 def test_a_shape_at_the_back_of_the_map_is_not_smeared_across_it():
@@ -41,7 +42,8 @@ def test_points_round_a_pole_are_seen_from_above_it(pole):
 
 def test_a_polar_cap_is_a_disc():
     cap = gpd.GeoSeries([shapely.box(-180, 80, 180, 90)], crs=4326)
-    assert Canvas("polar", (0.0, 90.0)).shapes(cap)[0].area == pytest.approx(np.pi * 10**2, rel=1e-3)
+    (disc,) = Canvas("polar", (0.0, 90.0)).shapes(cap)
+    assert (disc.area, disc.length) == pytest.approx((np.pi * 10**2, 2 * np.pi * 10), rel=1e-3)
 
 
 def test_both_poles_together_get_the_whole_world():
@@ -64,3 +66,9 @@ def test_rows_without_a_position_are_skipped_and_the_rest_keep_their_numbers():
         geometry=[shapely.Point(1, 2), None, shapely.Point(np.nan, 0), shapely.Point(3, 4)]
     )
     assert placed(points).rows.tolist() == [0, 3]
+
+
+def test_a_band_round_the_world_keeps_its_area_wherever_the_map_is_centred():
+    band = gpd.GeoSeries([shapely.box(-180, 10, 180, 20)], crs=4326)
+    for middle in (0.0, 100.0, -179.5):
+        assert Canvas("mercator", (middle, 0.0)).shapes(band)[0].area == pytest.approx(3600)
