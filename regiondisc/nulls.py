@@ -43,9 +43,9 @@ class Shuffle:
 
     def order(self, seed: int) -> np.ndarray:
         """For each location, the location whose rows it gets."""
-        return _permuted(
-            self.by_kind, self.ends, np.uint64(seed), np.arange(len(self.by_kind), dtype=np.int32)
-        )
+        order = np.empty_like(self.by_kind)
+        order[self.by_kind] = _permuted(self.by_kind.copy(), self.ends, np.uint64(seed))
+        return order
 
     def draw(self, seed: int) -> np.ndarray:
         """The sums in that order."""
@@ -79,7 +79,7 @@ def _clustered(space: Space, known: np.ndarray) -> bool:
 
 
 @jit
-def _permuted(by_kind: np.ndarray, ends: np.ndarray, state: np.uint64, order: np.ndarray) -> np.ndarray:
+def _permuted(order: np.ndarray, ends: np.ndarray, state: np.uint64) -> np.ndarray:
     """Fisher-Yates within each kind, on SplitMix64."""
     start = 0
     for end in ends:
@@ -88,7 +88,6 @@ def _permuted(by_kind: np.ndarray, ends: np.ndarray, state: np.uint64, order: np
             bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
             bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
             pick = start + np.int64(((bits >> np.uint64(24)) * np.uint64(place - start + 1)) >> np.uint64(40))
-            here, there = by_kind[place], by_kind[pick]
-            order[here], order[there] = order[there], order[here]
+            order[place], order[pick] = order[pick], order[place]
         start = end
     return order

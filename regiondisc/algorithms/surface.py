@@ -15,8 +15,8 @@ from ..parallel import cores
 
 BELLS = 12  # that reach each place
 WIDTH = 1.4  # of a bell, squared, over the mean square distance to the six nearest centres
-SHARPNESS = 6.0
-DEPTH = 0.7  # the surface's mean below zero: without evidence, a place is outside
+SHARPNESS = 7.0
+DEPTH = 0.8  # the surface's mean below zero: without evidence, a place is outside
 FINEST = 2.2  # gives the finest level, which is averaged over its neighbours, the variance of the others
 STEPS = 40
 

@@ -99,3 +99,24 @@ def test_pieces_are_the_components_of_each_label(seed):
     pieces = Graph.of(first, second, 60).pieces(labels)
     assert (pieces[labels < 0] == -1).all()
     assert (np.equal.outer(*[pieces[labels >= 0]] * 2) == np.equal.outer(expected, expected)).all()
+
+
+@pytest.mark.parametrize("layout", ["tiny clusters", "turned grid", "circle"])
+def test_no_neighbour_is_missed_where_rounding_bites(layout):
+    rng, turns = np.random.default_rng(4), np.arange(200) / 32
+    space = space_of(
+        {
+            "tiny clusters": rng.random((201, 2)) + np.repeat([[0, 0], [1e7, 0], [0, 5e6]], 67, axis=0),
+            "turned grid": np.mgrid[:14, :14].reshape(2, -1).T @ [[0.6, 0.8], [-0.8, 0.6]],
+            "circle": np.c_[np.cos(turns), np.sin(turns)],
+        }[layout]
+    )
+    squares = distance_matrix(space.xy, space.xy) ** 2
+    via = squares[:, None] + squares[None]
+    via[np.arange(space.size), :, np.arange(space.size)] = via[
+        :, np.arange(space.size), np.arange(space.size)
+    ] = np.inf
+    gabriel = set(zip(*np.nonzero(np.triu(via.min(axis=2) > 1.0001 * squares, 1)), strict=True))
+    assert len(gabriel) >= space.size - 3
+    assert gabriel <= pairs(space.delaunay)
+    assert len(pairs(space.delaunay)) <= 3 * space.size - 6
