@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from .. import columns
 from ..errors import listing
-from .dates import numbers_as_dates, parse_dates
+from .dates import iso_dates, numbers_as_dates, parse_dates
 from .names import is_identifier, is_unit, words
 from .numerals import Cell, Parsed, arrow_text, decimal_votes, is_text, parse_cell, parse_column, spread
 from .reading import Reading
@@ -113,7 +113,7 @@ def _without(column: pd.Series, blanks: list[str]) -> pd.Series:
 
 def _unit_in_cells(name: str, column: pd.Series) -> str:
     """The unit that follows every number of a column, as in ``12 m`` or ``5%``."""
-    ends = [re.fullmatch(r"[-<> ]*[\d.,]+ ?([^\d.,].*)", cell.strip()) for cell in spread(column, 30)]
+    ends = [re.fullmatch(r"[-<> ]*[\d.,]+ ?([^\d.,].*)", cell.strip()) for cell in spread(column, 12)]
     units = {end[1] for end in ends if end}
     unit = units.pop() if len(units) == 1 and ends.count(None) <= len(ends) / 4 else ""
     return (
@@ -133,12 +133,14 @@ def _from_text(
         parsed = parse_column(column, _column_decimal(name, sample, decimal, reading))
         if _is_numeric(name, column, parsed, reading):
             return pd.Series(parsed.values, column.index), parsed.kinds
+    sample = [cell.strip() for cell in sample]
+    if (dates := iso_dates(column, sample)) is not None:
+        return dates, None
     column = trimmed(column)
     if sample and all(
         re.fullmatch(r'="\d+"', cell) for cell in sample
     ):  # How exports shield zeros from Excel.
         return column.str.replace(r'^="(.*)"$', r"\1", regex=True), None
-    sample = [cell.strip() for cell in sample]
     dates = parse_dates(name, column, sample, reading)
     return _booleans_or_text(column, sample) if dates is None else dates, None
 
@@ -219,13 +221,14 @@ def _booleans_or_text(column: pd.Series, sample: list[str]) -> pd.Series:
         "No",
     }  # NA is Namibia.
     column = _without(column, _BLANK_TEXT + ["NA"] * (not two_letter_codes))
-    if len({cell.lower() for cell in sample}) > 6:
+    answers = {word for pair in _BOOLEANS for word in pair}
+    if not all(cell.lower() in answers or parse_cell(cell)[0] == Cell.MISSING for cell in {*sample}):
         return column
     codes, distinct = column.factorize()
     cells = [cell.lower() for cell in distinct]
     seen = {cell for cell in cells if parse_cell(cell)[0] != Cell.MISSING}
     for yes, no in _BOOLEANS:
         if seen == {yes, no} or (len(yes) > 2 and seen and seen < {yes, no} and not two_letter_codes):
-            answers = pd.array([{yes: True, no: False}.get(cell) for cell in cells], dtype="boolean")
-            return pd.Series(answers.take(codes, allow_fill=True), column.index)
+            flags = pd.array([{yes: True, no: False}.get(cell) for cell in cells], dtype="boolean")
+            return pd.Series(flags.take(codes, allow_fill=True), column.index)
     return column

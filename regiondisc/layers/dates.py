@@ -25,8 +25,6 @@ def parse_dates(name: str, column: pd.Series, sample: list[str], reading: Readin
     )
     if pattern is None:
         return None
-    if pattern is _ISO and (quick := _arrow_dates(column)) is not None:
-        return quick
     codes, distinct = column.factorize()
     cells = pd.Series(distinct)
     first = pattern.fullmatch(sample[0])
@@ -60,11 +58,14 @@ def numbers_as_dates(name: str, column: pd.Series, reading: Reading) -> pd.Serie
     return column
 
 
-def _arrow_dates(column: pd.Series) -> pd.Series | None:
+def iso_dates(column: pd.Series, sample: list[str]) -> pd.Series | None:
+    """The quick way for a column that holds nothing but well-formed ISO dates."""
+    if not (sample and all(map(_ISO.fullmatch, sample))):
+        return None
     text = arrow_text(column)
     for zone in (None, "UTC"):
         try:
-            text.drop_null()[:1].cast(pa.timestamp("us", zone))
+            pa.array(sample).cast(pa.timestamp("us", zone))
             return pd.Series(text.cast(pa.timestamp("us", zone)).to_numpy(), column.index)
         except pa.ArrowInvalid:
             continue

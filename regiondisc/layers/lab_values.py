@@ -87,9 +87,9 @@ def _marks(name: str, column: pd.Series) -> np.ndarray | None:
         re.fullmatch(r"cen|censored|nondetect|nd|bdl", part) for part in parts
     ):
         return np.where(column.fillna(False).to_numpy(bool), Cell.BELOW, Cell.NUMBER)
-    if not is_text(column) or len({*spread(column)}) > 20:
-        return None
     named = any(map(_FLAG_WORD.fullmatch, {*parts} - {"code", "cd"}))
+    if not is_text(column) or not (named or all(len(cell) <= 3 for cell in spread(column, 30))):
+        return None
     codes, distinct = column.factorize()
     if len(distinct) > 50 or (not named and any(len(cell) > 3 for cell in distinct)):
         return None

@@ -46,7 +46,7 @@ def test_a_messy_file_is_reported_and_corrected(dashboard, saved):
     assert "009" in dashboard.click("Set aside (1)").table("set-aside")[1]
     text = dashboard.fill("Header row", 1).text()
     assert "stays as it was last read" in text and "3 points" in text
-    assert "stays as it was" not in dashboard.fill("Header row", 2).go("Learn").go("Data").text()
+    assert "stays as it was" not in dashboard.fill("Header row", 2).go("Combine").go("Data").text()
     assert "Longitude -102.500" in dashboard.text()
 
 
@@ -79,7 +79,9 @@ def test_shapefile_parts_polygons_and_tables(dashboard, saved, tmp_path):
     gpd.GeoDataFrame({"rock": ["a"]}, geometry=[shapely.box(-91, 23, -90, 24)], crs=4326).to_file(
         tmp_path / "map.gpkg"
     )
-    text = dashboard.open("data").upload(*tmp_path.glob("wells.*"), tmp_path / "map.gpkg").text()
+    dashboard.open("data").upload(*tmp_path.glob("wells.*"), tmp_path / "map.gpkg")
+    dashboard.page.get_by_text("1 shape").wait_for()
+    text = dashboard.wait().text()
     assert "12 points · searched on Discover" in text and "1 shape" in text
     dashboard.upload(saved("codes.csv", "rock,age\na,5\nb,7\n")).choose("Use as", "plain table")
     assert "2 rows" in dashboard.text() and "12 points · searched on Discover" in dashboard.text()

@@ -53,13 +53,7 @@ def read_gdal(suffix: str, main: File, others: list[File], reading: Reading) -> 
         _stage(path, main, others)
         try:
             return _read_layer(path, main, reading)
-        except (
-            DataLayerError,
-            DataSourceError,
-            IndexError,
-            sqlite3.Error,
-            shapely.errors.ShapelyError,
-        ) as error:
+        except _DAMAGED as error:
             cause = (
                 str(error).replace(str(path), main.name).replace(folder, "").partition("; It might help")[0]
             )
@@ -132,10 +126,7 @@ def _dbase_encoding(path: Path, reading: Reading) -> str | None:
     if path.suffix not in (".shp", ".dbf"):
         return None
     content = path.with_suffix(".dbf").read_bytes()
-    named = path.with_suffix(".cpg").exists() or content[29:30] not in (
-        b"\0",
-        b"\x57",
-    )  # 0x57: "the system's".
+    named = path.with_suffix(".cpg").exists() or content[29:30] not in _NO_LANGUAGE
     if reading.options.encoding is None and not named:
         decode(content[int.from_bytes(content[8:10], "little") :], reading)
     encoding = reading.options.encoding or reading.report.guessed.get("encoding")

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable, Collection
 from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,6 +34,13 @@ _LONGEST_ROW = 2**25
 _UNCLOSED = "A quotation mark opens a cell and is never closed{}. Remove it, or save the file again as CSV."
 
 
+class _Body(NamedTuple):
+    """The text under the header, as a view that spares a copy, and whether it holds any quotation mark."""
+
+    text: memoryview
+    quoted: bool
+
+
 def read_text(content: bytes, reading: Reading) -> Raw:
     """Read a table of UTF-8 text, whose cells stay text unless a whole column is plainly numbers."""
     content = without_gslib_header(content)
@@ -45,21 +53,22 @@ def read_text(content: bytes, reading: Reading) -> Raw:
     reading.found(f"Text separated by {SEPARATORS[separator]}{'s' * (separator != ' ')}.")
     rows, ends = top_rows(lines, separator)
     header = find_header(rows, reading)
-    body = content[ends[header.body - 1] :] if header.body else content
+    start = ends[header.body - 1] if header.body else 0
     data = [row for row in rows[header.body :] if any(row)]
     if not data:
         raise InputError("The file has column names but no rows of data. Export it again with its rows.")
-    if len(body) > MAX_ROWS and (count := _line_count(body)) > MAX_ROWS:
-        check_rows(count - body.count(b"\n\n") - len(lines))
+    if len(content) > MAX_ROWS and (count := _line_count(content)) > MAX_ROWS:
+        check_rows(count - content.count(b"\n\n") - len(lines))
     table = None
     if separator == " " and header.names and any(len(row) != len(header.names) for row in data):
-        table = _aligned_columns(body, content[: len(content) - len(body)].decode().splitlines()[-1])
+        table = _aligned_columns(content[start:], content[:start].decode().splitlines()[-1])
     if table is None:
+        body = _unpadded(content, start, separator)
         table = _delimited(body, _fitted(header.names, data), data, separator, reading)
     return tidy_ends(table, reading)
 
 
-def _line_count(text: bytes) -> int:
+def _line_count(text: bytes | memoryview) -> int:
     codes = np.frombuffer(text, np.uint8)
     return sum(int(np.count_nonzero(codes[at : at + 2**18] == 10)) for at in range(0, len(codes), 2**18))
 
@@ -91,8 +100,8 @@ def _aligned_columns(body: bytes, header: str) -> pd.DataFrame | None:
     return table.set_axis(distinct_names(names), axis=1).where(lambda cells: cells != "")
 
 
-def _delimited(body: bytes, names: list[str], data: Rows, separator: str, reading: Reading) -> pd.DataFrame:
-    body, names = _unpadded(body, separator), distinct_names(names)
+def _delimited(body: _Body, names: list[str], data: Rows, separator: str, reading: Reading) -> pd.DataFrame:
+    names = distinct_names(names)
     ragged: dict[int, str] = {}
 
     def keep(row: pyarrow.csv.InvalidRow) -> str:
@@ -127,23 +136,26 @@ def _plain_columns(names: list[str], data: Rows, decimal: str | None) -> tuple[s
     return max(plain.items(), key=lambda each: len(each[1]))
 
 
-def _unpadded(body: bytes, separator: str) -> bytes:
-    """The text without the padding that would hide a cell's opening quote or count as a cell."""
-    if b"\0" in body:
-        body = body.replace(b"\0", b"")
-    if separator != " ":
-        padded = f'{separator} "'.encode()
-        first = body.partition(b"\n")[0] if b'"' in body else b""
-        spaced = first.count(separator.encode()) == first.count(padded[:2]) > 0
-        return body.replace(padded, f'{separator}"'.encode()) if spaced else body
-    body = body.replace(b"\t", b" ")
-    while b"  " in body:
-        body = body.replace(b"  ", b" ")
-    return body.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+def _unpadded(content: bytes, start: int, separator: str) -> _Body:
+    """The text from `start` on, without padding that would hide a cell's opening quote or count as a cell."""
+    quoted = content.find(b'"', start) >= 0
+    mark, first = separator.encode(), content[start : content.find(b"\n", start)]
+    spaced = quoted and first.count(mark) == first.count(mark + b" ") > 0
+    if separator != " " and not spaced and b"\0" not in content:
+        return _Body(memoryview(content)[start:], quoted)
+    text = content[start:].replace(b"\0", b"")
+    if separator == " ":
+        text = text.replace(b"\t", b" ")
+        while b"  " in text:
+            text = text.replace(b"  ", b" ")
+        text = text.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
+    elif spaced:
+        text = text.replace(mark + b' "', mark + b'"')
+    return _Body(memoryview(text), quoted)
 
 
 def _parse(
-    body: bytes,
+    body: _Body,
     names: list[str],
     separator: str,
     numeric: Collection[str] = (),
@@ -153,13 +165,13 @@ def _parse(
     """The rows, as text but for the `numeric` columns, or None if some row does not fit."""
     try:
         return pyarrow.csv.read_csv(
-            pa.BufferReader(body),
+            pa.BufferReader(body.text),
             # Arrow numbers the ragged rows only when it reads on one thread.
             pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=not on_ragged, block_size=_LONGEST_ROW if on_ragged else 2**21
+                column_names=names, use_threads=not on_ragged, block_size=_LONGEST_ROW if on_ragged else 2**22
             ),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=b'"' in body, invalid_row_handler=on_ragged
+                delimiter=separator, newlines_in_values=body.quoted, invalid_row_handler=on_ragged
             ),
             pyarrow.csv.ConvertOptions(
                 column_types={name: pa.float64() if name in numeric else pa.large_string() for name in names},
@@ -168,14 +180,14 @@ def _parse(
                 check_utf8=False,
                 decimal_point=decimal,
             ),
-        ).to_pandas(split_blocks=True)
+        ).to_pandas(split_blocks=True, use_threads=False)
     except pa.ArrowInvalid:
         return None
 
 
-def _check_quotes(body: bytes, table: pd.DataFrame, ragged: dict[int, str], separator: str) -> None:
+def _check_quotes(body: _Body, table: pd.DataFrame, ragged: dict[int, str], separator: str) -> None:
     """Refuse a file in which a stray quote has swallowed whole rows."""
-    if b'"' not in body or _line_count(body) <= len(table) + len(ragged):
+    if not body.quoted or _line_count(body.text) <= len(table) + len(ragged):
         return
     whole_row = rf"\n([^\n]*{re.escape(separator)}){{{min(table.shape[1] - 1, 50)}}}[^\n]*\d|\n.*\d.*\n$"
     for column in [
