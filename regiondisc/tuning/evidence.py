@@ -17,7 +17,7 @@ def of_classes(holds: Sequence[np.ndarray], inside: np.ndarray) -> float:
     cell = (2 ** np.arange(len(values)) @ values).astype(int)
     within, overall = (np.bincount(each, minlength=2 ** len(values)) for each in (cell[inside], cell))
     gain = _fit(within) + _fit(overall - within) - _fit(overall)
-    return _penalised(gain, np.count_nonzero(overall) - 1, inside)
+    return _penalised(gain, int(np.count_nonzero(overall)) - 1, inside)
 
 
 def of_variance(values: np.ndarray, inside: np.ndarray) -> float:
@@ -56,4 +56,4 @@ def _correlation(pair: np.ndarray) -> float:
 
 
 def _penalised(gain: float, fitted: int, inside: np.ndarray) -> float:
-    return float(gain - fitted / 2 * np.log(max(1, np.count_nonzero(inside))))
+    return float(gain - fitted / 2 * np.log(max(1, int(inside.sum()))))

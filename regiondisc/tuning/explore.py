@@ -133,8 +133,8 @@ def _search_all(
     searching = progress.part(0, 1, f"{len(plan):,} searches, each against shuffled data")
     for position, batch in run_tasks(_search_batch, (study, plan), batches, executor, searching):
         answers.update(zip(batches[position], batch, strict=True))
-        family = families[plan[batches[position][0]][0]]
-        if set(family) <= set(answers) and len(answers) < len(plan) and done():
+        kin = families[plan[batches[position][0]][0]]
+        if set(kin) <= set(answers) and len(answers) < len(plan) and done():
             report(done())
     if refused := [each for _, each in sorted(answers.items()) if isinstance(each, str)]:
         notify(f"{len(refused):,} of {len(plan):,} searches could not run. The first said: {refused[0]}")

@@ -20,7 +20,7 @@ from .candidates import SCORES
 
 MOST_REGIONS = 10  # of one search
 SAME_PLACE = 0.5  # the share of the smaller region that lies in the larger
-_MEMBER_EVIDENCE = 4.0
+_LEAST_EVIDENCE, _AMPLE_EVIDENCE = 6.0, 25.0  # of one member of a pattern
 _SHIFTED = 0.6  # the mean normal score from which a uniform region is simply a hot or cold spot
 _TYPES = {
     "measure": "str",
@@ -103,11 +103,13 @@ def _weighed_pattern(
     classes: list[Class], result: Result, inside: np.ndarray
 ) -> tuple[tuple[str, ...], float] | None:
     """Beside one real hot spot, the luckiest of all other classes makes a pattern that beats the shuffles.
-    So each member needs evidence of its own, and more of it the more there were to choose from."""
+    So each member needs evidence of its own: more if there were many to choose from, or if another is strong.
+    """
     holds = [each.apply(result.points).holds for each in classes]
-    needed = _MEMBER_EVIDENCE + np.log(len(result.settings.measure.column_names()))
+    own = [evidence.of_classes([each], inside) for each in holds]
+    least = _LEAST_EVIDENCE + np.log(len(result.settings.measure.column_names()))
     names = tuple(dict.fromkeys(each.column for each in classes))
-    if len(names) < 2 or min(evidence.of_classes([each], inside) for each in holds) < needed:
+    if len(names) < 2 or min(own) < max(least, min(_AMPLE_EVIDENCE, max(own) / 3)):
         return None
     return names, evidence.of_classes(holds, inside)
 

@@ -1,6 +1,7 @@
 """Varied regions for a user to judge."""
 
 import itertools
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
@@ -28,13 +29,15 @@ def specimens(
     settings, study = as_settings(settings).replace(permutations=0), Study(points)
     first, second = default_parameters(settings)
     grid = list(itertools.product(default_values(settings, first, 6), default_values(settings, second, 3)))
-    whole, found = Progress(progress, "Looking for examples"), []
+    whole = Progress(progress, "Looking for examples")
+    found: list[tuple[Any, ...]] = []
     for done, (x, y) in enumerate(grid):
-        part = whole.part(done / len(grid), (done + 1) / len(grid))
+
+        def report(share: float, _: str, done: int = done) -> None:
+            whole((done + share) / len(grid))
+
         with collect_notices():
-            result = study.run(
-                turned(settings, {first: x, second: y}), lambda share, _, part=part: part(share)
-            )
+            result = study.run(turned(settings, {first: x, second: y}), report)
         for rank, region in enumerate(result.regions.head(_FROM_EACH).itertuples()):
             rows = np.flatnonzero(result.labels == region.Index)
             if all(_jaccard(rows, each[-2]) < _ALIKE for each in found):

@@ -88,10 +88,11 @@ def sweep(
 
 
 def default_parameters(settings: Settings) -> tuple[str, str]:
-    """The measure's threshold, or else some other slider, and β."""
+    """The measure's threshold, or else some other parameter that shapes regions, and β."""
     sliders = [name for name, each in dials(settings).items() if each.slider and not each.advanced]
     named = [name for name in ("th", "gamma2", "gamma", "delta") if name in sliders]
-    return next(name for name in [*named, *sliders, "alpha"] if name != "beta"), "beta"
+    last = "scale" if settings.measure.sampling and "scale" in dials(settings) else "alpha"
+    return next(name for name in [*named, *sliders, last] if name != "beta"), "beta"
 
 
 def default_values(

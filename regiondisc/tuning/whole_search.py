@@ -62,7 +62,7 @@ class WholeSearch:
         return self._rarity(stronger, self.best, np.arange(len(self.best))[:, None]).max(axis=0)
 
     def _rarity(self, stronger: Any, strength: np.ndarray, family: Any) -> np.ndarray:
-        """The fewer shuffles are `stronger`, the rarer. Between families, standing out further breaks a tie."""
+        """The fewer shuffles are `stronger`, the rarer. Standing out further breaks a tie."""
         return np.arctan(self.between.strength(strength, family)) / np.pi - stronger
 
 

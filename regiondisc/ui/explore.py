@@ -1,11 +1,15 @@
 """The Explore page's parts: starting the search, and reading its findings."""
 
+from typing import Any
+
 import geopandas as gpd
 import pandas as pd
 import streamlit as st
 
 from ..export.spreadsheets import table_csv
 from ..layers.layer import Layer
+from ..measures import Hotspot
+from ..settings import Settings
 from ..tuning.explore import explore
 from . import jobs, ranking, state
 from .controls import column_choices
@@ -107,7 +111,7 @@ def show_findings(points: gpd.GeoDataFrame, job: jobs.Job) -> None:
 def _filtered(findings: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
     names = sorted({name for each in findings["columns"] for name in each}, key=str)
     kinds, (left, right) = findings["measure"].map(_KINDS), st.columns(2)
-    options = {"placeholder": "Any", "persist_state": "session"}
+    options: dict[str, Any] = {"placeholder": "Any", "persist_state": "session"}
     about = left.multiselect("About column", names, key="explore-about", **options)
     wanted = right.multiselect(
         "Kind of finding", dict.fromkeys(_KINDS.values()), key="explore-kinds", **options
@@ -133,6 +137,7 @@ def _choose(findings: gpd.GeoDataFrame) -> int | None:
 
     st.session_state["findings"] = {"selection": {"rows": [row], "cells": []}}
     table = pd.DataFrame(findings[["pattern", "n_points", "evidence", "p_value"]])
+    table["pattern"] = [_in_words(*each) for each in zip(table["pattern"], findings["settings"], strict=True)]
     table.insert(0, "#", findings.index + 1)
     bar = st.column_config.ProgressColumn(
         "Evidence", help=_EVIDENCE, format="%.0f", min_value=0, max_value=max(1.0, table["evidence"].max())
@@ -146,8 +151,15 @@ def _choose(findings: gpd.GeoDataFrame) -> int | None:
         column_config={"evidence": bar},
         alt="The findings, strongest first",
     )
-    st.caption(f"↑ marks the highest quarter of a column's values, and ↓ the lowest. {_P_VALUES}")
+    st.caption(f"High (↑) and low (↓) mean the top and bottom quarter of a column. {_P_VALUES}")
     return findings.index[row]
+
+
+def _in_words(pattern: str, settings: Settings) -> str:
+    """In a list of many classes, "high As is rare" reads better than "cold: As↑"."""
+    if not isinstance(settings.measure, Hotspot):
+        return pattern
+    return f"{settings.measure.cls.words} is {'common' if pattern.startswith('hot') else 'rare'}"
 
 
 def _show_finding(points: gpd.GeoDataFrame, findings: gpd.GeoDataFrame, chosen: int) -> None:

@@ -22,6 +22,13 @@ def patterns(dashboard):
     return [row[1] for row in dashboard.table("findings")[1:]]
 
 
+def narrow(dashboard, column, kind):
+    dashboard.choose("About column", column).page.mouse.move(
+        0, 0
+    )  # or the table's toolbar covers the next box
+    dashboard.choose("Kind of finding", kind)
+
+
 def test_findings_are_listed_filtered_and_opened_in_discover(dashboard, tmp_path):
     dashboard.open("data").upload(survey(tmp_path)).go("Explore").click("Search")
     found = patterns(dashboard)
@@ -29,9 +36,9 @@ def test_findings_are_listed_filtered_and_opened_in_discover(dashboard, tmp_path
     assert f"{HOSTILE} " in dashboard.text() and "provisional" not in dashboard.text()
     assert dashboard.download("Findings").decode("utf-8-sig").count("\n") == len(found) + 1
 
-    dashboard.choose("About column", "Cu").choose("Kind of finding", "Hot and cold spots")
-    assert patterns(dashboard)[0] == "hot: Cu↑" and all(each[-3:-1] == "Cu" for each in patterns(dashboard))
-    dashboard.choose("About column", "Zn").choose("Kind of finding", "Variance")
+    narrow(dashboard, "Cu", "Hot and cold spots")
+    assert patterns(dashboard)[0] == "high Cu is common" and all(" Cu is " in x for x in patterns(dashboard))
+    narrow(dashboard, "Zn", "Variance")
     dashboard.click_row("findings", patterns(dashboard).index("high variance: Zn"))
     sentence = dashboard.page.locator(".st-key-sentence p").first.inner_text().split(". ", 1)[1]
     assert "variance of Zn" in sentence

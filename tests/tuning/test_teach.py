@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import kendalltau
 
 import regiondisc as rd
+from regiondisc.examples import EXAMPLES
 from tests.planting import f1, planted, table
 
 SIZES = np.geomspace(15, 150, 80).astype(int)
@@ -127,3 +128,15 @@ def test_specimens_hold_the_planted_region_and_no_repeats():
         (one & other).sum() < 0.7 * (one | other).sum() for one, other in itertools.combinations(masks, 2)
     )
     assert rd.specimens(points.head(12), rd.Hotspot("c")).empty
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_every_measure_can_be_taught_and_the_count_is_true(key):
+    points, settings = EXAMPLES[key].layer().data, EXAMPLES[key].settings
+    order = np.argsort(points.geometry.x.to_numpy())
+    regions = np.split(order, (len(order) * np.array([0.02, 0.06, 0.15, 0.3, 0.6])).astype(int))
+    labels = np.repeat(np.arange(6), [len(rows) for rows in regions])[np.argsort(order)]
+    pairs = list(itertools.combinations(range(6), 2))
+    fit = rd.Lesson(points, settings, regions).fit({}, pairs)
+    scored = rd.evaluate(points, fit.settings.measure.for_search(), labels, fit.settings.beta).regions
+    assert fit.satisfied == sum(scored["reward"][better] > scored["reward"][worse] for better, worse in pairs)
