@@ -154,7 +154,11 @@ class ClassCounts:
         series = ["in the pattern" if each in chosen else "other" for each in range(len(self.members))]
         data = pd.DataFrame({"x": self.names, "y": self.multipliers(region.sums), "series": series})
         return Chart(
-            "bars", data.sort_values("y", ascending=False), "", "λ, times as common as overall", reference
+            "bars",
+            data.sort_values(["series", "y"], ascending=[True, False]),
+            "",
+            "λ, times as common as overall",
+            reference,
         )
 
     def profile(self, region: Region) -> pd.Series:

@@ -177,7 +177,7 @@ class ContinuousColocation(Supported):
             {
                 "column": each.label,
                 "role": f"{roles[each]} in the pattern" if each in roles else "",
-                "known": np.count_nonzero(~np.isnan(each.z[region.rows])),
+                "known_values": np.count_nonzero(~np.isnan(each.z[region.rows])),
                 "mean_z": pd.Series(each.z[region.rows]).mean(),
                 **medians_and_maxima(each.values, region.rows, outside),
             }
@@ -199,7 +199,9 @@ class ContinuousColocation(Supported):
         chosen, means = {each.name for each, _ in self._best(region)}, self.profile(region)
         series = ["in the pattern" if name in chosen else "other" for name in means.index]
         data = pd.DataFrame({"x": means.index.astype(str), "y": means.to_numpy(), "series": series})
-        return Chart("bars", data, "", "standard deviations from the overall mean")
+        return Chart(
+            "bars", data.sort_values("series", kind="stable"), "", "standard deviations from the overall mean"
+        )
 
     def profile(self, region: Region) -> pd.Series:
         means = {each.name: pd.Series(each.z[region.rows]).mean() for each in region.tally.context.variables}

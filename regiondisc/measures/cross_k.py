@@ -45,8 +45,10 @@ class CrossK(Supported):
     )
     source = "The formula is ours, after Ripley's cross-K function."
 
-    a: Any = parameter("class", "Around", "The points whose neighbours are counted.")
-    b: Any = parameter("class", "Look for", "The kind of neighbour that may be unusually common near them.")
+    a: Any = parameter("class", "Around", "The points whose neighbours are counted.", symbol="a")
+    b: Any = parameter(
+        "class", "Look for", "The kind of neighbour that may be unusually common near them.", symbol="b"
+    )
     distance: float = parameter(
         "number", "Distance", "How near a neighbour must be.", low=0, open_low=True, unit="m"
     )
@@ -105,11 +107,11 @@ class CrossK(Supported):
 
     def summary(self, region: Region) -> dict[str, Any]:
         _, around, found, near = region.sums
-        return {"n_around": round(around), "K": found / (near or np.nan) / region.tally.context.b.prior}
+        return {"centre_points": round(around), "K": found / (near or np.nan) / region.tally.context.b.prior}
 
     def sentence(self, region: Region) -> str:
         row = self.table(region).iloc[0]
-        opening = f"{row['n_around']:,} of these {len(region.rows):,} points are “{self.a.words}”"
+        opening = f"{row['centre_points']:,} of these {len(region.rows):,} points are “{self.a.words}”"
         if not row["neighbours"]:
             return f"{opening}, with no neighbours within {self._reach(region.points)}."
         return (
@@ -121,7 +123,7 @@ class CrossK(Supported):
     def table(self, region: Region) -> pd.DataFrame:
         around, found, near = np.array([region.sums[1:], region.tally.totals - region.sums[1:]]).T.round()
         share, prior = found / np.where(near > 0, near, np.nan), region.tally.context.b.prior
-        counts = {"n_around": around, "neighbours": near, "neighbours_sought": found}
+        counts = {"centre_points": around, "neighbours": near, "of_the_kind_sought": found}
         return pd.DataFrame(
             {
                 "where": [pictures.INSIDE, pictures.OUTSIDE],

@@ -117,8 +117,7 @@ class PoissonScan(Scan):
     def curve(self, points: pd.DataFrame) -> Chart:
         ratios = np.linspace(0, 4, 161)
         scores = pictures.scores(self, self._params(1e6), 1, ratios, 1e-6)
-        title = "log-likelihood ratio per expected case"
-        return pictures.line(ratios, scores, "cases, times the expected number", ("overall", 1), title)
+        return pictures.line(ratios, scores, "cases, times the expected number", ("overall", 1), "evidence")
 
     def _excess(self, region: Region) -> float:
         return region.sums[1] - region.sums[2] * region.tally.params[1]

@@ -155,9 +155,7 @@ class NormalScan(Scan):
 
     key = "normal_scan"
     question = "Where is a value's mean unusually high or low? (SaTScan's normal model)"
-    formula = (
-        r"i(r)=\frac{n}{2\,|r|}\ln\frac{\operatorname{var}(O)}{\text{variance within }r\text{ and the rest}}"
-    )
+    formula = r"i(r)=\frac{n}{2\,|r|}\ln\frac{\operatorname{var}(O)}{\text{residual variance}}"
     source = "Kulldorff, Huang and Konty (2009), A scan statistic for continuous data."
 
     column: str = parameter("column", "Column", "The number whose mean you ask about.")

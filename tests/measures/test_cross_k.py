@@ -43,7 +43,7 @@ def test_distances_are_true_metres(start, crs):
     ]
     points = table(lonlat, 4326, a=np.arange(5) == 0, b=np.arange(5) % 2 == 1).to_crs(crs)
     row = rd.evaluate(points, rd.CrossK("a", "b", 1000), [0] * 5).table(0).iloc[0]
-    assert (row["neighbours"], row["neighbours_sought"], row["K"]) == (2, 1, pytest.approx(0.5 / 0.4))
+    assert (row["neighbours"], row["of_the_kind_sought"], row["K"]) == (2, 1, pytest.approx(0.5 / 0.4))
 
 
 def test_rows_without_a_location_are_nobodys_neighbours():
