@@ -29,13 +29,13 @@ _MARK_CODES = np.array([{Cell.BELOW: 0, Cell.ABOVE: 1}.get(kind, -1) for kind in
 
 
 def with_qualifiers(typed: Typed, coordinates: list[str], reading: Reading) -> pd.DataFrame:
-    """The table with a qualifier column after each censored one."""
+    """The table with a qualifier column after each censored one, and its flag columns in ``attrs``."""
     columns, kinds = dict(typed.columns), dict(typed.kinds)
     untouched = {*coordinates, *(reading.options.verbatim or ())}
     numeric = [
         name for name, column in columns.items() if column.dtype.kind in "fi" and name not in untouched
     ]
-    _add_flag_columns(columns, kinds, numeric, reading)
+    flags = _add_flag_columns(columns, kinds, numeric, reading)
     if reading.options.negative_limits:
         for name in filter(_could_be_concentration, numeric):
             if (negative := columns[name].to_numpy() < 0).any():
@@ -53,7 +53,9 @@ def with_qualifiers(typed: Typed, coordinates: list[str], reading: Reading) -> p
     if kinds:
         total = sum(int(ordered[qualifier_name(name)].count()) for name in kinds)
         reading.found(f"{counted(total, 'censored value')}, below or above a limit, in {listing(kinds, 8)}.")
-    return pd.DataFrame(ordered, copy=False)
+    table = pd.DataFrame(ordered, copy=False)
+    table.attrs = {"flags": flags} if flags else {}
+    return table
 
 
 def _could_be_concentration(name: str) -> bool:
@@ -62,7 +64,9 @@ def _could_be_concentration(name: str) -> bool:
 
 def _add_flag_columns(
     columns: dict[str, pd.Series], kinds: dict[str, np.ndarray], numeric: list[str], reading: Reading
-) -> None:
+) -> list[str]:
+    """Add flag columns' marks to `kinds`, and return the names of those that stay in the table."""
+    used = []
     owners = {qualifier_name(name): name for name in numeric}
     for flag in [name for name in columns if name not in (reading.options.verbatim or ())]:
         marks = _marks(flag, columns[flag])
@@ -71,6 +75,7 @@ def _add_flag_columns(
             if flag not in owners:
                 if _CALENDAR & {*words(owner)}:
                     continue
+                used.append(flag)
                 reading.assume(f"{flag!r} was taken to mark the censored values of {owner!r}.")
                 columns[owner] = columns[owner].mask((marks == Cell.BELOW) & (columns[owner] == 0))
             kinds[owner] = np.where(marks == Cell.NUMBER, kinds.get(owner, Cell.NUMBER), marks)
@@ -78,6 +83,8 @@ def _add_flag_columns(
             column = columns.pop(flag)
             if not column.dropna().isin(_MARKS).all():
                 columns[f"{flag}_text"] = column
+                used.append(f"{flag}_text")
+    return used
 
 
 def _marks(name: str, column: pd.Series) -> np.ndarray | None:

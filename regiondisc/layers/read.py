@@ -129,5 +129,5 @@ def _typed(
         reading.found(f"Left out {counted(len(named), 'empty column')}: {listing(named, 5)}.")
     table = table.drop(columns=empty)
     units = {name: unit for name, unit in (typed.units | raw.units).items() if name in table}
-    table.attrs = {"units": units, "coordinates": coordinates}
+    table.attrs |= {"units": units, "coordinates": coordinates}
     return table

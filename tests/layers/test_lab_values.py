@@ -57,7 +57,7 @@ def test_the_limit_given_to_a_bare_non_detect_is_stated():
 )
 def test_flag_columns(header, rows, owner):
     data = read("\n".join([f"lon,lat,{header}", *(f"1.5,2.5,{row}" for row in rows)])).data
-    assert written(data, owner)[:2] == ["<1", "4"]
+    assert written(data, owner)[:2] == ["<1", "4"] and len(data.attrs["flags"]) == 1
     assert [name for name in data if name.endswith("_qualifier")] == [f"{owner}_qualifier"]
 
 
