@@ -113,7 +113,7 @@ def _nearest(sites: np.ndarray, chosen: np.ndarray, site: Any, but: int) -> tupl
 @inlined
 def _new_owner(sites: np.ndarray, chosen: np.ndarray, site: Any, comers: np.ndarray) -> tuple[int, float]:
     """A site's nearest representative, once those that go no longer lead."""
-    owner, least = np.int64(site.owner), site.to_owner
+    owner, least = site.owner, site.to_owner
     if not sites[owner].leads:
         if site.second >= 0 and sites[site.second].leads:
             owner, least = site.second, site.to_second

@@ -31,7 +31,7 @@ def agreement(first: Any, second: Any) -> float:
     for size, end in zip(sizes, ends, strict=True):
         best = np.zeros(len(size))
         np.maximum.at(best, end, jaccard)
-        matched += best @ size
+        matched += float(best @ size)
     return float(matched / (sizes[0].sum() + sizes[1].sum()))
 
 

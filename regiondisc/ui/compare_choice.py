@@ -10,6 +10,7 @@ from .controls import controls
 from .text import plain
 
 _MODES = ("Algorithms", "Two earlier runs")
+_FIRST_SHOWN = ("multiscale", "scmrg", "mosaic")  # one row of maps, and three unlike methods
 _MODE, _PAIR = "compare-mode", "compare pair"
 
 
@@ -39,7 +40,7 @@ def _algorithms() -> dict[str, Settings]:
         "Algorithms",
         kinds,
         selection_mode="multi",
-        default=list(kinds),
+        default=[ALGORITHMS[key].title for key in _FIRST_SHOWN],
         key="compare-algorithms",
         persist_state="session",
     )

@@ -6,17 +6,8 @@ def maps(dashboard):
     return dashboard.page.get_by_test_id("stDeckGlJsonChart").count()
 
 
-def open_without(dashboard, *titles):
-    dashboard.link("Compare").click()
-    for title in titles:
-        pill = dashboard.page.locator(".st-key-compare-algorithms button").filter(has_text=title)
-        pill.click()
-        dashboard.page.get_by_text(f"{title} settings").wait_for(state="detached")
-    return dashboard
-
-
 def test_algorithms_side_by_side(dashboard):
-    open_without(dashboard.open("learn"), "CLEVER", "SCAH", "MOSAIC").wait()
+    dashboard.open("compare").click("MOSAIC").click("SCHG")
     rows = {row[0]: row[1:] for row in dashboard.table("compare-figures")[1:]}
     assert list(rows) == ["Multiscale", "SCHG", "SCMRG"] and maps(dashboard) == 3
     example = EXAMPLES["colocation"]
@@ -35,7 +26,11 @@ def test_algorithms_side_by_side(dashboard):
 
 
 def test_two_runs_side_by_side(dashboard):
-    dashboard.open().slide("Threshold", 2).go("Tune").click("History")
+    found = dashboard.open().page.locator(".st-key-found")
+    before = found.inner_text()
+    dashboard.slide("Threshold", 2)
+    found.filter(has_not_text=before).filter(has_not_text="provisional").wait_for()
+    dashboard.wait().go("Tune").click("History")
     for box in dashboard.page.get_by_test_id("stCheckbox").locator("label").all():
         box.click()
         dashboard.wait()
@@ -50,7 +45,8 @@ def test_regions_stay_when_slow_p_values_are_cancelled(dashboard):
     box = dashboard.open().click("More").widget("stNumberInput", "Shuffles").locator("input")
     box.fill("99999")
     box.press("Enter")
-    open_without(dashboard.wait(jobs=False), "Multiscale", "SCAH", "SCHG", "SCMRG").wait(jobs=False)
+    dashboard.wait(jobs=False).link("Compare").click()
+    dashboard.wait(jobs=False).click("Multiscale", jobs=False)
     dashboard.page.get_by_text("not tested yet").nth(1).wait_for()
     dashboard.click("Cancel")
     assert maps(dashboard) == 2 and "Cancelled" in dashboard.text()
