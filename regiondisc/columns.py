@@ -33,7 +33,8 @@ def column(table: pd.DataFrame, name: str) -> pd.Series:
     """The named column, or an error that offers the nearest names."""
     if name not in table.columns:
         names = [str(each) for each in data_columns(table)]
-        near = difflib.get_close_matches(str(name), names)
+        lowered = {each.lower(): each for each in names}
+        near = [lowered[each] for each in difflib.get_close_matches(str(name).lower(), lowered)]
         hint = f"Did you mean {listing(near)}?" if near else f"Choose one of {listing(names)}."
         raise InputError(f"There is no column {name!r}. {hint}")
     values = table[name]
@@ -143,7 +144,8 @@ def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:
 
 
 def _is_variable(table: pd.DataFrame, name: str) -> bool:
-    if _NOT_A_VARIABLE.search(str(name)) or name in table.attrs.get("coordinates", ()):
+    spent = [*table.attrs.get("coordinates", ()), *table.attrs.get("flags", ())]
+    if _NOT_A_VARIABLE.search(str(name)) or name in spent:
         return False
     values = table[name].dropna()
     if len(values) < max(2, len(table) / 10):
