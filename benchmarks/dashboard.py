@@ -86,8 +86,8 @@ def launch(browser: Any, folder: Path) -> Iterator[Row]:
         started = time.perf_counter()
         with visit(browser, folder, NUMBA_CACHE_DIR=str(folder / "compiled")) as (visitor, _):
             visitor.page.goto(visitor.url, wait_until="commit")
-            visitor.page.locator(".st-key-sentence").wait_for()
-            visitor.page.locator("#deckgl-overlay").wait_for()
+            visitor.page.locator(".st-key-sentence").wait_for(timeout=600_000)
+            visitor.page.locator(".st-key-map canvas").first.wait_for()
             timed(visitor, lambda: None, files=0)
             yield f"{name}, to regions on the map", f"{time.perf_counter() - started:.1f} s", goal
 
@@ -114,9 +114,9 @@ def million(browser: Any, folder: Path) -> Iterator[Row]:
     """Selecting a region and changing page, with a million points."""
     with visit(browser, folder) as (visitor, _):
         visitor.open("data").upload(planted(1_000_000, folder)).go("Discover")
-        run = visitor.page.get_by_role("button", name="Run")
+        run = visitor.page.locator(".st-key-run-search button")
         yield "Run to first regions, 1,000,000 points", f"{timed(visitor, run.click):.1f} s", ""
-        visitor.wait()
+        visitor.wait(patience=1200)
         seconds = []
         for row in (1, 0, 1, 0, 1):
             seconds.append(

@@ -27,6 +27,12 @@ _SETTLED = """([quiet, jobs]) => {
     return performance.now() - window.idleSince > quiet;
 }"""
 
+_NOTE_RERUN = """() => {
+    window.reran = false;
+    const app = document.querySelector('[data-testid="stApp"]');
+    new MutationObserver(() => { window.reran = true; }).observe(app, {attributeFilter: ["data-test-script-state"]});
+}"""
+
 
 @contextmanager
 def serve(log, *flags, env=None, start=None, cwd=ROOT):
@@ -104,10 +110,10 @@ class Dashboard:
         named = self.page.get_by_text(title, exact=True)
         return self.page.get_by_test_id("stTopNavLink").filter(has=named).locator("visible=true").first
 
-    def wait(self, jobs=True):
+    def wait(self, jobs=True, patience=PATIENCE):
         """Wait for the rerun and, unless `jobs` is false, for background work. Fail if the page crashed."""
         self.page.evaluate("window.idleSince = 0")
-        self.page.wait_for_function(_SETTLED, arg=[500, jobs], polling=50, timeout=PATIENCE * 1000)
+        self.page.wait_for_function(_SETTLED, arg=[500, jobs], polling=50, timeout=patience * 1000)
         text = self.text()
         assert not self.page.get_by_test_id("stException").count(), text
         assert "Something went wrong on our side" not in text and "Traceback" not in text, text
@@ -168,8 +174,10 @@ class Dashboard:
 
     def upload(self, *paths):
         """Give files to the page's first upload box."""
+        self.page.evaluate(_NOTE_RERUN)
         self.page.locator("input[type=file]").first.set_input_files([str(path) for path in paths])
-        self.page.wait_for_timeout(500)
+        refused = '[data-testid^="stFileChip"][data-testid*="Error"]'
+        self.page.wait_for_function(f"window.reran || document.querySelector('{refused}')", polling=50)
         return self.wait()
 
     def download(self, label):
