@@ -17,6 +17,7 @@ import numpy as np
 import pandas as pd
 
 import regiondisc as rd
+from regiondisc.algorithms import ALGORITHMS
 from regiondisc.errors import collect_notices
 from regiondisc.examples import EXAMPLES
 from regiondisc.parallel import Progress
@@ -28,7 +29,7 @@ MEASURES = {
     "one pure zone": rd.Hotspot("zone", r_cold=0),
 }
 CASES = [
-    *((name, rd.Settings(MEASURES["hot spot"], name).algorithm, 100_000, BUDGETS[name]) for name in BUDGETS),
+    *((name, ALGORITHMS[name](), 100_000, BUDGETS[name]) for name in BUDGETS),
     ("scah, single points", rd.SCAH(start_size=1), 20_000, 5),
 ]
 

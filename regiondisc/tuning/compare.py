@@ -86,7 +86,7 @@ def compare(
     settings
         By name, or in a list, where they are named after their algorithms.
     on_update
-        Called with the comparison so far, after each search and each test.
+        Called with the comparison so far, whenever that has grown.
     earlier
         A comparison of the same table, whose searches need not be run again.
 
@@ -98,6 +98,11 @@ def compare(
     def so_far() -> Comparison:
         return Comparison(named, {name: entries[name] for name in named if name in entries})
 
+    def update() -> None:
+        if on_update is not None and entries:
+            on_update(so_far())
+
+    update()
     searches = [name for name in named if name not in entries]
     searches.sort(key=lambda name: named[name].algorithm.needs_shuffles)
     done = [name for name, entry in entries.items() if entry.test_seconds is not None]
@@ -107,8 +112,7 @@ def compare(
         part = whole.part(start, end, f"{name}, {'p-values' if name in entries else 'regions'}")
         with collect_notices():
             entries[name] = _advanced(study, named[name], entries.get(name), part, executor)
-        if on_update is not None:
-            on_update(so_far())
+        update()
     for notice in dict.fromkeys(notice for entry in entries.values() for notice in entry.result.notices):
         notify(notice)
     return so_far()

@@ -51,9 +51,9 @@ def follow(settings: dict[str, Settings]) -> Comparison | None:
     """Run the searches, at once if that is light work. Draws the progress, and returns what there is."""
     points, about = state.active_layer().data, (state.identity()[0], tuple(settings.items()))
 
-    def start() -> jobs.Job:
+    def start() -> None:
         earlier = getattr(jobs.find(_JOB), "value", None)
-        return jobs.start(
+        jobs.start(
             _JOB,
             lambda job: compare(
                 points, settings, progress=job.progress, on_update=job.publish, earlier=earlier
@@ -61,11 +61,11 @@ def follow(settings: dict[str, Settings]) -> Comparison | None:
             about,
         )
 
-    job = jobs.find(_JOB, about)
-    if job is None and len(points) <= search.LIGHT_POINTS_SLOW_SHUFFLES:
-        job = start()
-        job.wait(search.PATIENCE)
-    if job is None and (stale := jobs.find(_JOB)):
+    if jobs.find(_JOB, about) is None and len(points) <= search.LIGHT_POINTS_SLOW_SHUFFLES:
+        start()
+    if job := jobs.find(_JOB, about):
+        job.wait(search.PATIENCE - job.age)
+    elif stale := jobs.find(_JOB):
         stale.cancel()
     if job is None or job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

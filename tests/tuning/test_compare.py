@@ -72,7 +72,9 @@ def test_a_cancelled_comparison_goes_on_where_it_stopped():
     seen, chosen = [], settings("schg", "scah")
     with pytest.raises(rd.Cancelled):
         rd.compare(POINTS, chosen, on_update=seen.append, progress=lambda *_: len(seen) < 3)
-    finished = rd.compare(POINTS, chosen, earlier=seen[-1])
+    resumed = []
+    finished = rd.compare(POINTS, chosen, earlier=seen[-1], on_update=resumed.append)
+    assert [each.entries for each in resumed] == [seen[-1].entries, finished.entries]
     assert finished["SCHG"] is seen[-1]["SCHG"] and finished["SCAH"].regions["p_value"].notna().all()
     assert rd.compare(POINTS.iloc[:600], chosen, earlier=finished)["SCHG"].n_used == 600
 
