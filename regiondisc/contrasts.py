@@ -31,10 +31,19 @@ def contrasts(
         known = table[name].notna().to_numpy()
         if name not in skip and min(np.sum(known & is_inside), np.sum(known & ~is_inside)) >= _FEWEST:
             numeric = columns.kind(table[name]) == "number"
-            values = pd.Series(columns.levelled(table, name).values) if numeric else table[name]
+            values = pd.Series(columns.levelled(table, name).values) if numeric else _hashable(table[name])
             compare = _numbers if numeric else _categories
             found.append({"column": name, **compare(values[is_inside].dropna(), values[~is_inside].dropna())})
     return pd.DataFrame(found, columns=_COLUMNS).sort_values("difference", ascending=False, ignore_index=True)
+
+
+def _hashable(values: pd.Series) -> pd.Series:
+    """Lists and the like, as GeoJSON can hold them, are compared as text."""
+    return (
+        values.map(lambda value: value if pd.api.types.is_scalar(value) else str(value))
+        if values.dtype == object
+        else values
+    )
 
 
 def _numbers(inside: pd.Series, outside: pd.Series) -> dict[str, Any]:

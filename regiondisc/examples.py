@@ -44,9 +44,9 @@ EXAMPLES: Mapping[str, Example] = {
             measures.Hotspot(_CONE, 0.5, 1.3),
         ),
         _on(
-            "kola",
-            "Where strontium swings between extremes",
-            measures.HighVariance("Sr", 1.5, "log"),
+            "counties",
+            "Where rich and poor counties lie side by side",
+            measures.HighVariance("income", 1.2, "log"),
         ),
         _on(
             "earthquakes",

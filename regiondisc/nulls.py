@@ -36,7 +36,7 @@ class Shuffle:
     @classmethod
     def of(cls, space: Space, sums: np.ndarray, statistics: Sequence[np.ndarray]) -> "Shuffle":
         """For the locations' `sums` of the points' `statistics`, which are NaN where unknown."""
-        kind = np.ceil(np.log2(sums[:, 0])).astype(np.int64)
+        kind = np.frexp(np.maximum(2 * sums[:, 0] - 1, 0))[1].astype(np.int64)  # 0, 1, 2, 3-4, 5-8 rows...
         for known in _geographic_gaps(space, statistics):
             kind = pd.factorize(2 * kind + known, sort=True)[0]
         return cls(sums, np.argsort(kind, kind="stable").astype(np.int32), np.cumsum(np.bincount(kind)))

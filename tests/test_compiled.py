@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 HELPER = "from regiondisc.compiled import jit\n@jit\ndef factor():\n    return {}\n"
-KERNEL = "from regiondisc.compiled import jit\nfrom helper import factor\n@jit\ndef run():\n    return 7 * factor()\n"
+KERNEL = "from helper import factor, jit\n@jit\ndef run():\n    return 7 * factor()\n"
 
 
 def test_a_cached_kernel_follows_an_edit_in_another_file(tmp_path):

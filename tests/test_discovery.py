@@ -56,6 +56,25 @@ def test_hot_and_cold_spots_are_both_found():
     assert f1(result.labels == found["cold"], cold) > 0.85
 
 
+def test_a_strong_hot_spot_does_not_turn_chance_dips_into_cold_spots():
+    results = [
+        rd.discover(planted(6000, seed, inside=0.9, outside=0.1)[0], rd.Hotspot("a")) for seed in range(10)
+    ]
+    assert all(result.regions["kind"].tolist().count("hot") == 1 for result in results)
+    assert sum("cold" in set(result.regions["kind"]) for result in results) <= 2
+
+
+def test_a_map_that_is_half_hot_and_half_cold_gives_both():
+    points, _ = planted(shape=lambda xy: xy[:, 0] < 0.45, inside=0.95, outside=0.05)
+    assert sorted(rd.discover(points, rd.Hotspot("a")).regions["kind"]) == ["cold", "hot"]
+
+
+def test_a_measure_that_gains_by_dilution_keeps_to_a_sharp_edge():
+    points, truth = planted(20_000)
+    points["v"] = np.random.default_rng(0).normal(size=20_000) * np.where(truth, 5, 1)
+    assert f1(rd.discover(points, rd.HighVariance("v"), permutations=0).labels == 0, truth) > 0.97
+
+
 def test_sliders_size_a_region_that_has_no_edge():
     rng = np.random.default_rng(1)
     xy = rng.random((6000, 2))

@@ -1,26 +1,12 @@
 """The regions found so far, kept disjoint and contiguous as more are added."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..problem import Problem
 from .base import renumbered
-from .edges import Edges
+from .edges import Core, Edges
 
 ALIKE = 0.7  # the cosine from which two regions are interesting for the same thing
-KEEP = 0.9  # how much of a core's gain over chance its refined region must keep
-
-
-class Core(NamedTuple):
-    """A connected level set that passed the test. `gain` is the part of its reward that is not luck."""
-
-    locations: np.ndarray
-    side: int
-    stratum: int
-    reward: float
-    gain: float
-    strength: float
 
 
 class Claims:
@@ -33,10 +19,6 @@ class Claims:
         self._regions: dict[int, tuple[np.ndarray, Core]] = {}
         self._count = 0
         self._spread = problem.sums[:: problem.space.size // 5000 + 1, 1:].std(axis=0)
-
-    def refined(self, core: Core, ordinary: np.ndarray) -> np.ndarray:
-        """The core with its edge moved to where it stops differing from the `ordinary` locations."""
-        return self.edges.refine(core.locations, core.side, KEEP * core.gain, self.open, ordinary)
 
     def add(self, locations: np.ndarray, core: Core) -> None:
         """Make a region of contiguous locations."""
@@ -77,6 +59,19 @@ class Claims:
     def _bearing(self, locations: np.ndarray, side: int) -> np.ndarray:
         bearing = self.edges.direction(locations, side)[1:] * self._spread
         return bearing / (np.linalg.norm(bearing) or 1)
+
+    def sides(self) -> np.ndarray:
+        """The side of each location's region, or -1."""
+        labels, cores = self.regions()
+        return np.array([*(core.side for core in cores), -1])[labels]
+
+    def drop(self, side: int, tolls: np.ndarray) -> None:
+        """Give up a side's regions whose cores do not beat these tolls, one for each scale."""
+        self._regions = {
+            label: (locations, core)
+            for label, (locations, core) in self._regions.items()
+            if core.side != side or core.reward > tolls[core.stratum % len(tolls)]
+        }
 
     def regions(self) -> tuple[np.ndarray, list[Core]]:
         """Each location's region or -1, and each region's strongest core."""

@@ -4,6 +4,7 @@ The constants were chosen on the tuning shapes of the accuracy benchmark, where 
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +14,9 @@ from ..problem import Problem
 from ..space.graph import Graph
 from . import evidence, surface
 
+KEEP = 0.97  # of the core's gain, in all its pieces
+CARRY = 0.5  # of the core's reward, in the piece that gets its p-value, unless that beats the toll itself
+PLAIN = 0.1  # of the contrast: what differs less from the background is background
 SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
 ROUNDS = 4
 SETTLED = 0.85  # the overlap with the round before at which to stop
@@ -21,6 +25,26 @@ LEVELS = 4
 CUTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 0.9, -0.9)
 FRAGMENT = 7.0  # nats of evidence that make a detached piece worth a bridge
 SADDLE = 0.4  # how far under zero the surface may dip on a bridge
+
+
+class Core(NamedTuple):
+    """A connected level set whose reward beat the toll. `gain` is the part of the reward that is not luck."""
+
+    locations: np.ndarray
+    side: int
+    stratum: int
+    reward: float
+    toll: float
+    gain: float
+    strength: float
+
+
+class _Contour(NamedTuple):
+    """A region as one piece, and together with the other pieces into which its core has fallen."""
+
+    joined: np.ndarray
+    whole: np.ndarray
+    sheds_background: bool
 
 
 class Edges:
@@ -46,43 +70,45 @@ class Edges:
         part = self.links[locations][:, locations]
         return Graph(part.indptr.astype(np.int32, copy=False), part.indices.astype(np.int32, copy=False))
 
-    def refine(
-        self, core: np.ndarray, side: int, least: float, free: np.ndarray, ordinary: np.ndarray
-    ) -> np.ndarray:
+    def refine(self, core: Core, free: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
         """The contiguous region of a core, among the `free` locations, as told from the `ordinary` ones.
 
-        The user's settings stay in charge: the edge is the contour nearest to zero that keeps a reward of
-        `least` and the size limits. If there is none, it stays where it was.
+        The user's settings stay in charge: the edge is the contour nearest to zero that keeps the size limits
+        and most of the core's gain. If there is none, it stays where it was.
         """
-        region, background = core, _thinned(ordinary)
+        start = region = core.locations
+        least, background = KEEP * core.gain, _thinned(ordinary)
         for _ in range(ROUNDS):
-            in_core = np.zeros(len(free), bool)
-            in_core[core] = True
-            contours = self._contours(
-                core, in_core, side, free, background[free[background] & ~in_core[background]]
-            )
-            allowed = next((each for each in contours if self._allows(*each, side, least)), None)
-            if allowed is None:
+            inside = np.zeros(len(free), bool)
+            inside[start] = True
+            for contour in self._contours(
+                start, inside, core.side, free, background[(free & ~inside)[background]]
+            ):
+                reward, whole = self.reward(contour.joined, core.side), self.reward(contour.whole, core.side)
+                if len(contour.joined) < self.problem.min_points or reward <= min(
+                    core.toll, CARRY * core.reward
+                ):
+                    continue
+                # Some measures gain by diluting a region with plain background. Only β may ask for that.
+                if (
+                    contour.sheds_background
+                    and (len(contour.whole) / len(start)) ** (self.problem.objective.beta - 1) > KEEP
+                ):
+                    least = min(least, KEEP * whole)
+                if max(reward, whole) >= least:
+                    break
+            else:
                 break
-            region, whole = allowed
-            common = in_core[whole].sum()
-            if common > SETTLED * (len(whole) + len(core) - common):
+            common, region = inside[contour.whole].sum(), contour.joined
+            if common > SETTLED * (len(contour.whole) + len(start) - common):
                 break
-            core = whole
+            start = contour.whole
         return region
-
-    def _allows(self, joined: np.ndarray, whole: np.ndarray, side: int, least: float) -> bool:
-        reward = self.reward(joined, side)
-        return (
-            len(joined) >= self.problem.min_points
-            and reward > 0
-            and max(reward, self.reward(whole, side)) >= least
-        )
 
     def _contours(
         self, core: np.ndarray, in_core: np.ndarray, side: int, free: np.ndarray, background: np.ndarray
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """At each cut of the fitted surface: the region as one piece, and with the core's other pieces."""
+    ) -> Iterator[_Contour]:
+        """The region at each cut of the fitted surface."""
         space, sums = self.problem.space, self.problem.sums
         top = max(2, round(np.log2(len(core) / 4)))
         near = self._surroundings(core, top)
@@ -91,14 +117,16 @@ class Edges:
         odds = evidence.log_odds(self.direction(core, side), *samples, len(core))
         if odds is None:
             return
-        (log_odds, contrast), start = odds, in_core[domain]
+        (log_odds, usual, contrast), start = odds, in_core[domain]
         rim = np.count_nonzero((self.links[domain] @ in_core) & ~start)
         depths = _depths(top, 2 * len(core) / max(rim, 1), contrast)
         centres = [space.level(depth).centres[near[depth]] for depth in depths]
         heights, graph = surface.fit(space.xyz[domain], centres, log_odds, start), self.within(domain)
         for cut in CUTS:
             if pieces := _pieces(graph, heights - cut, log_odds, start):
-                yield domain[pieces[0]], domain[pieces[1]]
+                shed = log_odds[start & ~pieces[1]]
+                plain = cut == 0 and len(shed) > 0 and shed.mean() < usual + PLAIN * contrast
+                yield _Contour(domain[pieces[0]], domain[pieces[1]], plain)
 
     def _surroundings(self, core: np.ndarray, top: int) -> list[np.ndarray]:
         """For each level up to `top`, a mask of the cells within a few top cells of the core."""

@@ -21,8 +21,10 @@ def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
 
 def log_odds(
     towards: np.ndarray, inside: np.ndarray, outside: np.ndarray, asked: np.ndarray, size: int
-) -> tuple[np.ndarray, float] | None:
-    """The log-likelihood ratio, inside against outside, of the `asked` locations, and its mean contrast.
+) -> tuple[np.ndarray, float, float] | None:
+    """The log-likelihood ratio, inside against outside, of the `asked` locations.
+
+    Also its mean outside, and the contrast: how much higher the mean is inside.
 
     The three arrays are rows of sums; `inside` is a sample of a region of `size` locations. Each row is
     reduced to one number along `towards`, and a logistic regression turns that into a ratio. For shares,
@@ -38,10 +40,10 @@ def log_odds(
     def ratio(numbers: np.ndarray) -> np.ndarray:
         return np.clip(slope * (numbers - centre) / spread + intercept, -STRONGEST, STRONGEST)
 
-    gain = float(ratio(inner).mean())
-    contrast = gain - float(ratio(outer).mean())
+    gain, usual = float(ratio(inner).mean()), float(ratio(outer).mean())
     # A search picks the lucky part of a weak region, which makes the rest of it look too weak to belong.
-    return ratio(values) + SELECTION * contrast / np.sqrt(max(1, gain * size)), contrast
+    allowance = SELECTION * (gain - usual) / np.sqrt(max(1, gain * size))
+    return ratio(values) + allowance, usual + allowance, gain - usual
 
 
 def _logistic(values: np.ndarray, inside: int) -> tuple[float, float]:

@@ -1,22 +1,26 @@
 """The default search: level sets of local interestingness at several scales, tested against chance."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
+from ..nulls import Shuffle, seeds
 from ..parallel import Progress
 from ..parameters import parameter
 from ..problem import Problem
-from ..significance import Chance
+from ..significance import Chance, fewest_shuffles
 from ..space.outlines import members
 from . import level_sets
 from .base import Algorithm, Found, Search, renumbered
-from .claims import Claims, Core
+from .claims import Claims
+from .edges import Core
 
 WINDOW = 8  # about how many cells a cell and its neighbours make
 FINE_UP_TO = 2500  # locations. Larger maps start at cells of 4; refining edges restores the detail.
 PASSES = 5
+RETEST_WORK = 250_000  # locations times shuffles
 SAMPLES = 10
 
 
@@ -67,7 +71,10 @@ class _Search(Search):
     def _trees(self, sums: np.ndarray) -> Iterator[level_sets.Trees]:
         own, window = self.stack.pooled(sums)
         for side in range(len(self.problem.objective.sides)):
-            yield level_sets.grow(self.stack, own, window, self.problem.objective, side, self.least)
+            yield self._grown(own, window, side)
+
+    def _grown(self, own: np.ndarray, window: np.ndarray, side: int) -> level_sets.Trees:
+        return level_sets.grow(self.stack, own, window, self.problem.objective, side, self.least)
 
     def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
         progress(0)
@@ -78,7 +85,8 @@ class _Search(Search):
         if chance is None:
             self._sample(claims)
         else:
-            self._peel(claims, chance, alpha, progress)
+            self._peel(claims, chance, alpha, progress.part(0, 0.9))
+            self._drop_echoes(claims, len(chance.best), alpha, progress.part(0.9, 1))
         labels, cores = claims.regions()
         strata = np.array([core.stratum for core in cores], int)
         scales = self.scales[strata % len(self.scales)]
@@ -101,7 +109,29 @@ class _Search(Search):
             for place, core in enumerate(cores):
                 progress(1 - 0.5**turn * (1 - 0.5 * place / len(cores)))
                 if claims.open[core.locations].all():
-                    claims.join(claims.refined(core, ordinary) if self.refine else core.locations, core)
+                    region = (
+                        claims.edges.refine(core, claims.open, ordinary) if self.refine else core.locations
+                    )
+                    claims.join(region, core)
+
+    def _drop_echoes(self, claims: Claims, shuffles: int, alpha: float, progress: Progress) -> None:
+        """Test each side again with the other sides' regions taken out, and drop the regions that fail.
+
+        A hot spot lifts the overall share, so that chance dips in the plain background would pass as cold.
+        A side that fills most of what is left has no background to be tested against.
+        """
+        problem, sides = self.problem, claims.sides()
+        count = min(shuffles, max(fewest_shuffles(alpha), RETEST_WORK // len(sides)))
+        present = np.unique(sides[sides >= 0])
+        for side in present if len(present) > 1 else ():
+            if np.count_nonzero(sides == side) > np.count_nonzero(sides < 0):
+                continue
+            rest = problem.sums * ((sides < 0) | (sides == side))[:, None]
+            shuffle, maxima = Shuffle.of(problem.space, rest, ()), []
+            for sums in itertools.chain([rest], map(shuffle.draw, seeds(problem.seed, count))):
+                progress(0)
+                maxima.append([self._grown(*self.stack.pooled(sums), side).best])
+            claims.drop(side, Chance.of(np.array(maxima[0]), np.array(maxima[1:])).tolls(alpha))
 
     def _cores(self, chance: Chance, tolls: np.ndarray, unclaimed: np.ndarray) -> list[Core]:
         """For each stratum, the disjoint nodes over its toll that gain most. The best come first.
@@ -120,7 +150,7 @@ class _Search(Search):
                 cell, here = stack.parent[cell] if each else cell, nodes[level[nodes] == each]
                 labels = np.where(unclaimed, renumbered(chosen, here, len(chosen))[cell], -1)
                 for node, locations in zip(here, members(labels, len(here)), strict=True):
-                    figures = rewards[node], gains[node], strength[node]
+                    figures = rewards[node], tolls[strata[node]], gains[node], strength[node]
                     cores.append(Core(locations, side, strata[node], *figures))
         return sorted(cores, key=lambda core: -core.gain)
 
