@@ -81,10 +81,11 @@ def visit(browser: Any, folder: Path, **env: str) -> Iterator[tuple[Dashboard, i
 
 
 def launch(browser: Any, folder: Path) -> Iterator[Row]:
-    """From starting the process to regions on the map, with an empty and then a full compile cache."""
+    """From starting the process to regions on the map, with empty and then full caches of compiled code."""
+    caches = dict.fromkeys(["NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX"], str(folder / "compiled"))
     for name, goal in (("First launch, compiling", "20 s"), ("Later launch", "5 s")):
         started = time.perf_counter()
-        with visit(browser, folder, NUMBA_CACHE_DIR=str(folder / "compiled")) as (visitor, _):
+        with visit(browser, folder, PYTHONDONTWRITEBYTECODE="", **caches) as (visitor, _):
             visitor.page.goto(visitor.url, wait_until="commit")
             visitor.page.locator(".st-key-sentence").wait_for(timeout=600_000)
             visitor.page.locator(".st-key-map canvas").first.wait_for()

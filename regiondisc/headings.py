@@ -20,6 +20,9 @@ _HEADINGS = {
     "prior": ("Prior", "The share in the whole layer."),
     "lambda": ("λ", "Share divided by prior: how many times as common as overall."),
     "z": ("z", "The class's score."),
+    "up": ("Up", "How far the class is raised: 0 at its overall share, 1 if every point holds it."),
+    "down": ("Down", "How far the class is lowered: 0 at its overall share, 1 if no point holds it."),
+    "mean_z": ("Mean z", "The mean standard score: how many standard deviations from the overall mean."),
     "kappa": ("κ", "The pattern's score. The best one is the region's strength."),
 }
 

@@ -9,7 +9,6 @@ from contextlib import asynccontextmanager, contextmanager
 import streamlit as st
 
 from ..errors import InputError, collect_notices
-from .text import plain
 
 UNEXPECTED = "Something went wrong on our side"
 _importing = threading.Lock()
@@ -50,6 +49,8 @@ def dress() -> None:
 
 def show_error(error: BaseException) -> bool:
     """Show any error of a page, fragment or callback as a plain message. Streamlit logs its traceback."""
+    from .text import plain  # not at the top: the server is to listen before pandas is loaded
+
     if isinstance(error, InputError):
         st.warning(plain(error), icon=":material/info:")
     else:

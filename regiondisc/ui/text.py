@@ -11,6 +11,8 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from ..layers.report import counted as counted
+
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Emoji codes, icons, links and arrows are found after escapes are undone. A word joiner breaks them up.
 _STILL_SPECIAL = re.compile(r":(?=[\w+/-]\S*[:/])|www(?=\.)|(?<=\w)@(?=\w)|(?<!\S)[-<>~](?=[-=>])", re.I)
@@ -24,15 +26,6 @@ def plain(text: object) -> str:
     """
     line = " ".join(str(text).split())
     return _PUNCTUATION.sub(r"\\\1", _STILL_SPECIAL.sub("\\g<0>\u2060", line))
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun.
-
-    >>> counted(1, "region"), counted(1200, "point")
-    ('1 region', '1,200 points')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def show_notices(notices: Iterable[str]) -> None:

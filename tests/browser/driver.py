@@ -30,7 +30,8 @@ _SETTLED = """([quiet, jobs]) => {
 _NOTE_RERUN = """() => {
     window.reran = false;
     const app = document.querySelector('[data-testid="stApp"]');
-    new MutationObserver(() => { window.reran = true; }).observe(app, {attributeFilter: ["data-test-script-state"]});
+    const note = () => { window.reran = true; };
+    new MutationObserver(note).observe(app, {attributeFilter: ["data-test-script-state"]});
 }"""
 
 
@@ -206,7 +207,7 @@ class Dashboard:
         return self.wait() if wait else self
 
     def table(self, key=None):
-        """The rows in view of a `st.dataframe`, header first: that with this key, or else the first."""
+        """The rows in view of a `st.dataframe`, header first: the first under this key, or on the page."""
         scope = self.page.locator(f'[class*="st-key-{key}"]') if key else self.page
         grid = scope.get_by_test_id("stDataFrame").locator("visible=true").first
         grid.scroll_into_view_if_needed()

@@ -63,7 +63,7 @@ def test_from_an_upload_to_a_region_s_table_and_the_downloads(dashboard, soils):
 
     dashboard.click_map(*np.median(pixels_of(dashboard, "e69f00"), axis=0))
     assert sentence(dashboard).startswith("Region 2.") and HOSTILE in sentence(dashboard)
-    assert {row[0] for row in dashboard.table("why")[1:3]} == {"Ni↑", f"{HOSTILE}↑"}
+    assert {row[0] for row in dashboard.table("view")[1:3]} == {"Ni↑", f"{HOSTILE}↑"}
     assert sentence(dashboard.click_row("ranking", 0)).startswith("Region 1.")
     dashboard.click_map(*np.median(pixels_of(dashboard, "e69f00"), axis=0))
     assert sentence(dashboard).startswith("Region 2.")
