@@ -1,7 +1,5 @@
 """Discover: ask a question of the active layer and read the regions that answer it."""
 
-import functools
-
 import streamlit as st
 
 from regiondisc import columns
@@ -67,7 +65,7 @@ with on_map:
             result=result,
             footprints=footprints,
             selected=selected,
-            on_select=result and functools.partial(ranking.select, result),
+            on_select=lambda picked: ranking.select(result, picked) if result else None,
             tiles=tiles,
             dots=dots,
             height=410,
