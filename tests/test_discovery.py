@@ -75,6 +75,11 @@ def test_a_measure_that_gains_by_dilution_keeps_to_a_sharp_edge():
     assert f1(rd.discover(points, rd.HighVariance("v"), permutations=0).labels == 0, truth) > 0.97
 
 
+def test_a_plateau_just_over_the_threshold_is_found_whole():
+    case = suite.make("disc", 100_000, "weak", "uniform", 3)
+    assert f1(rd.discover(case.points, case.measure, permutations=0).labels == 0, case.truth == 0) > 0.95
+
+
 def test_sliders_size_a_region_that_has_no_edge():
     rng = np.random.default_rng(1)
     xy = rng.random((6000, 2))

@@ -4,6 +4,7 @@ The constants were chosen on the tuning shapes of the accuracy benchmark, where 
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +16,14 @@ from ..space.graph import Graph
 from . import evidence, surface
 
 KEEP = 0.97  # of the core's gain, in all its pieces
+LUCKY = 0.85  # of that gain, which must be kept even if no smooth outline has more
 CARRY = 0.5  # of the core's reward, in the piece that gets its p-value, unless that beats the toll itself
 PLAIN = 0.1  # of the contrast: what differs less from the background is background
 SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
 ROUNDS = 4
 SETTLED = 0.85  # the overlap with the round before at which to stop
 RINGS = 2  # how far one round may grow, in cells a quarter of the region's size
-LEVELS = 4
+LEVELS = 5
 CUTS = (0, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 0.9, -0.9)
 FRAGMENT = 7.0  # nats of evidence that make a detached piece worth a bridge
 SADDLE = 0.4  # how far under zero the surface may dip on a bridge
@@ -39,7 +41,8 @@ class Core(NamedTuple):
     strength: float
 
 
-class _Contour(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Contour:
     """A region as one piece, and together with the other pieces into which its core has fallen."""
 
     joined: np.ndarray
@@ -74,36 +77,44 @@ class Edges:
         """The contiguous region of a core, among the `free` locations, as told from the `ordinary` ones.
 
         The user's settings stay in charge: the edge is the contour nearest to zero that keeps the size limits
-        and most of the core's gain. If there is none, it stays where it was.
+        and nearly all of the reward to be had. If there is none, it stays where it was.
         """
         start = region = core.locations
-        least, background = KEEP * core.gain, _thinned(ordinary)
+        aim, background, beta = core.gain, _thinned(ordinary), self.problem.objective.beta
         for _ in range(ROUNDS):
             inside = np.zeros(len(free), bool)
             inside[start] = True
+            worth: dict[_Contour, float] = {}
             for contour in self._contours(
                 start, inside, core.side, free, background[(free & ~inside)[background]]
             ):
-                reward, whole = self.reward(contour.joined, core.side), self.reward(contour.whole, core.side)
-                if len(contour.joined) < self.problem.min_points or reward <= min(
-                    core.toll, CARRY * core.reward
-                ):
-                    continue
+                worth[contour] = self._worth(contour, core)
                 # Some measures gain by diluting a region with plain background. Only β may ask for that.
                 if (
-                    contour.sheds_background
-                    and (len(contour.whole) / len(start)) ** (self.problem.objective.beta - 1) > KEEP
+                    worth[contour]
+                    and contour.sheds_background
+                    and (len(contour.whole) / len(start)) ** (beta - 1) > KEEP
                 ):
-                    least = min(least, KEEP * whole)
-                if max(reward, whole) >= least:
+                    aim = min(aim, worth[contour])
+                if worth[contour] > KEEP * aim:
                     break
-            else:
+            # What no smooth outline can earn, the core may owe to picking the lucky parts of a plateau.
+            least = KEEP * np.clip(max(worth.values(), default=0), LUCKY * aim, aim)
+            chosen = next((contour for contour, value in worth.items() if value > least), None)
+            if chosen is None:
                 break
-            common, region = inside[contour.whole].sum(), contour.joined
-            if common > SETTLED * (len(contour.whole) + len(start) - common):
+            common, region = inside[chosen.whole].sum(), chosen.joined
+            if common > SETTLED * (len(chosen.whole) + len(start) - common):
                 break
-            start = contour.whole
+            start = chosen.whole
         return region
+
+    def _worth(self, contour: _Contour, core: Core) -> float:
+        """A contour's reward, or 0 if its region is too small or too weak to carry the core's p-value."""
+        reward = self.reward(contour.joined, core.side)
+        if len(contour.joined) < self.problem.min_points or reward <= min(core.toll, CARRY * core.reward):
+            return 0.0
+        return max(reward, self.reward(contour.whole, core.side))
 
     def _contours(
         self, core: np.ndarray, in_core: np.ndarray, side: int, free: np.ndarray, background: np.ndarray
