@@ -1,4 +1,4 @@
-"""Time the classic algorithms through `discover`: ``python benchmarks/algorithms.py``.
+"""Time the classic algorithms through `discover`: ``python -m benchmarks.algorithms``.
 
 Each large case runs in a fresh process, after a small run that loads its kernels. "Fresh" starts from a
 GeoDataFrame, "built" from a `Study` that has its geometry, and "shuffle" is one more search on one core.

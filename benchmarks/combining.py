@@ -1,4 +1,4 @@
-"""Time each step that prepares or combines layers: ``python benchmarks/combining.py [points ...]``.
+"""Time each step that prepares or combines layers: ``python -m benchmarks.combining [points ...]``.
 
 GeoPandas does the spatial joins beside us, on a projected plane, which is the easier task.
 """

@@ -1,4 +1,4 @@
-"""Explore's speed, power and false alarms on lognormal noise: ``python benchmarks/explore.py [--sets N]``."""
+"""Explore's speed, power and false alarms on lognormal noise: ``python -m benchmarks.explore [--sets N]``."""
 
 import argparse
 import time

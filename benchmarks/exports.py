@@ -1,6 +1,6 @@
 """Time each export and each command, on small and large data.
 
-python benchmarks/exports.py [POINTS ...]
+python -m benchmarks.exports [POINTS ...]
 """
 
 import functools

@@ -140,7 +140,11 @@ def mostly_censored(table: pd.DataFrame, name: str) -> bool:
 
 def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:
     """The default choices of the given kinds: no ids, coordinates, constants or mostly censored columns."""
-    return [name for name in data_columns(table) if kind(table[name]) in kinds and _is_variable(table, name)]
+    return [
+        name
+        for name in data_columns(table)
+        if kind(column(table, name)) in kinds and _is_variable(table, name)
+    ]
 
 
 def _is_variable(table: pd.DataFrame, name: str) -> bool:

@@ -1,6 +1,5 @@
 """The code in the tutorial and in the pages on exports, recipes and the command line runs as printed."""
 
-import re
 import shlex
 from pathlib import Path
 
@@ -8,9 +7,8 @@ import pytest
 
 import regiondisc as rd
 from regiondisc import cli, reference
+from tests.documented import ROOT, blocks, run_python
 from tests.export import cases
-
-DOCS = Path(__file__).parents[1] / "docs"
 
 
 @pytest.fixture(autouse=True)
@@ -18,14 +16,10 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
-
-
 def follow(page):
     """Run the page's Python and then its commands, and return the Python's variables."""
-    exec("\n".join(blocks(page, "python")), names := {})
-    for line in "".join(blocks(page, "sh")).splitlines():
+    names = run_python(f"docs/{page}")
+    for line in "".join(blocks(f"docs/{page}", "sh")).splitlines():
         cli.main(shlex.split(line)[1:])
     return names
 
@@ -42,13 +36,13 @@ def test_the_tutorial_goes_from_a_sample_to_a_report():
 
 def test_exports():
     assert follow("exports.md")["content"].startswith(b'{"type":"FeatureCollection"')
-    page = (DOCS / "exports.md").read_text("utf-8")
+    page = (ROOT / "docs/exports.md").read_text("utf-8")
     assert reference.refreshed(page) == page
 
 
 def test_recipes():
     assert follow("recipes.md")["result"].points["depth"].max() <= 100
-    (example,) = blocks("recipes.md", "json")
+    (example,) = blocks("docs/recipes.md", "json")
     assert rd.Recipe.from_json(example).settings == rd.Settings(rd.Hotspot(rd.above("As", 50)))
 
 

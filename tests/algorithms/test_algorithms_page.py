@@ -1,10 +1,10 @@
 import re
-from pathlib import Path
 
 from regiondisc import reference
 from regiondisc.algorithms import ALGORITHMS
+from tests.documented import ROOT, run_python
 
-PAGE = (Path(__file__).parents[2] / "docs" / "algorithms.md").read_text("utf-8")
+PAGE = (ROOT / "docs/algorithms.md").read_text("utf-8")
 
 
 def test_every_algorithm_has_its_present_parameters():
@@ -13,6 +13,5 @@ def test_every_algorithm_has_its_present_parameters():
 
 
 def test_the_examples_run():
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names)
+    names = run_python("docs/algorithms.md")
     assert (names["comparison"].table()["significant"] > 0).all()

@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import re
 import warnings
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from regiondisc import reference
 from regiondisc.compiled import compiled_score
 from regiondisc.measures import MEASURES
 from regiondisc.problem import summed_statistics
+from tests.documented import blocks
 from tests.measures import direct
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -123,9 +123,7 @@ def test_the_catalogue_page_is_current():
 
 
 def test_the_code_on_the_catalogue_page_runs():
-    opening, *entries = re.findall(
-        r"```python\n(.*?)```", (DOCS / "measures.md").read_text("utf-8"), re.DOTALL
-    )
+    opening, *entries = blocks("docs/measures.md", "python")
     exec(opening, {})
     measures = [eval(entry) for entry in entries]
     assert {measure.key for measure in measures} == set(MEASURES)

@@ -1,19 +1,17 @@
 """The code of docs/own-measure.md."""
 
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import regiondisc as rd
 from regiondisc.algorithms import ALGORITHMS
+from tests.documented import ROOT, blocks
 from tests.planting import disc, table
 
-PAGE = Path(__file__).parents[2] / "docs" / "own-measure.md"
-BLOCKS = re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
+BLOCKS = blocks("docs/own-measure.md", "python")
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +38,7 @@ def test_the_page_finds_and_explains_regions(page):
 
 def test_it_runs_from_the_command_line():
     script = "\n".join([*BLOCKS[:2], "print('found', len(result.regions) > 0)"])
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=PAGE.parents[1])
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
     assert "found True" in done.stdout, done.stderr
 
 
@@ -69,7 +67,7 @@ def test_a_score_that_cannot_be_compiled_says_how_to_mend_it(page, planted):
     class UsesPython(page["HighRatio"]):
         @staticmethod
         def score(sums, params):
-            return len(str(PAGE.name))
+            return len(str(ROOT.name))
 
     for faulty in (TakesSelf, UsesPython):
         with pytest.raises(rd.InputError, match="static method"):

@@ -1,14 +1,11 @@
-import re
-from pathlib import Path
-
 from regiondisc.layers.steps import STEPS
+from tests.documented import ROOT, run_python
 
-PAGE = (Path(__file__).parents[3] / "docs/combining.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/combining.md").read_text("utf-8")
 
 
 def test_the_examples_run():
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), names)
+    names = run_python("docs/combining.md")
     assert names["again"].data.equals(names["layer"].data) and len(names["result"].regions) > 0
 
 
