@@ -19,8 +19,8 @@ def main() -> None:
             print(f"{kind:20} {np.mean(hits):.3f}", flush=True)
     points, rng = noise("even", SIZE, 0)[0], np.random.default_rng(0)
     weights = peers.neighbours(points.get_coordinates().to_numpy(), 50)
-    hits = [peers.getis_ord(weights, rng.permutation(points["a"])).any() for _ in range(MAPS)]
-    print(f"{'even, by Gi* 50':20} {np.mean(hits):.3f}")
+    alarms = [peers.getis_ord(weights, rng.permutation(points["a"])).any() for _ in range(MAPS)]
+    print(f"{'even, by Gi* 50':20} {np.mean(alarms):.3f}")
 
 
 if __name__ == "__main__":

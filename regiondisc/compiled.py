@@ -20,7 +20,7 @@ Mask = types.boolean[::1]
 SCORE_SIGNATURE = types.float64(Vector, Vector)
 Score = types.FunctionType(SCORE_SIGNATURE)
 
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 
 def jit(function: Callable[..., Any], **options: Any) -> Any:

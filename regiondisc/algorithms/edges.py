@@ -129,7 +129,7 @@ class Edges:
         if odds is None:
             return
         (log_odds, usual, contrast), start = odds, in_core[domain]
-        rim = np.count_nonzero((self.links[domain] @ in_core) & ~start)
+        rim = int(np.count_nonzero((self.links[domain] @ in_core) & ~start))
         depths = _depths(top, 2 * len(core) / max(rim, 1), contrast)
         centres = [space.level(depth).centres[near[depth]] for depth in depths]
         heights, graph = surface.fit(space.xyz[domain], centres, log_odds, start), self.within(domain)

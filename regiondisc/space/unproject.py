@@ -17,7 +17,7 @@ def seam(frame: Frame, xy: np.ndarray) -> float:
         return 0.0 if frame.degrees(xy)[:, 0].max() > 180 + 1e-9 else -180.0
     operation = frame.crs.coordinate_operation
     origins = [p.value for p in (operation.params if operation else []) if p.name.startswith("Longitude of")]
-    return (origins[0] if origins else 0.0) - 180
+    return (float(origins[0]) if origins else 0.0) - 180
 
 
 def torn(frame: Frame, xy: np.ndarray) -> bool:
