@@ -46,7 +46,7 @@ EXAMPLES: Mapping[str, Example] = {
         _on(
             "counties",
             "Where rich and poor counties lie side by side",
-            measures.HighVariance("income", 1.2, "log"),
+            measures.HighVariance("income", 1.25, "log"),
         ),
         _on(
             "earthquakes",

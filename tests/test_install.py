@@ -12,7 +12,6 @@ import pytest
 from regiondisc.basemap import BASEMAP_PATH
 from regiondisc.samples import SAMPLES
 from tests.browser import driver
-from tests.browser.conftest import browser as browser
 
 SOURCES = ["regiondisc", "pages", "data", ".streamlit", "app.py", "pyproject.toml", "requirements.txt"]
 # Nothing is downloaded: the build tools and the dependencies are those of the present environment.

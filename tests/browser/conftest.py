@@ -1,26 +1,13 @@
-"""One server and one browser for the session. A test asks for `dashboard`, a `driver.Dashboard`::
+"""One server for the session. A test asks for `dashboard`, a `driver.Dashboard`::
 
 def test_a_file_is_read(dashboard, tmp_path):
     dashboard.open("data").upload(tmp_path / "wells.csv").go("Discover").slide("Threshold", 2)
     assert "regions" in dashboard.text()
 """
 
-import os
-
 import pytest
 
 from tests.browser import driver
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if driver.CHROMIUM is None:
-        give_up = pytest.fail if os.environ.get("REGIONDISC_REQUIRE_BROWSER") else pytest.skip
-        give_up("There is no chromium on PATH.")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield driver.start_chromium(playwright)
 
 
 @pytest.fixture(scope="session")
