@@ -11,12 +11,12 @@ from ..export.files import FORMATS, check_format, to_bytes
 from ..export.options import ExportOptions
 from ..layers.layer import Layer
 from ..result import Result
-from . import state
+from . import jobs, state
 from .controls import controls
-from .memo import memo
 from .text import counted, plain, show_notices
 
 PREVIEW_PIXELS = 1100
+PREVIEW_PATIENCE = 0.3  # seconds
 
 # Each group's heading, its purpose, and its files as label, format and content.
 _DOWNLOADS: list[tuple[str, str, list[tuple[str, str, str | None]]]] = [
@@ -62,17 +62,21 @@ def edit_options(layer: Layer) -> ExportOptions:
 
 
 def show_preview(result: Result, options: ExportOptions) -> None:
-    """The map as it will print."""
-    from ..export.figure import draw
+    """The map as it will print. It is drawn in the background, so that a large one holds up nothing."""
 
-    def picture() -> bytes:
+    def picture(job: jobs.Job) -> bytes:
+        from ..export.figure import draw
+
         sheet = draw(result, options)
         return sheet.to_bytes("png", round(PREVIEW_PIXELS / sheet.get_figwidth()))
 
+    about = state.identity(), options.replace(dpi=300)
+    job = jobs.find("preview", about) or jobs.start("preview", picture, about)
+    job.wait(PREVIEW_PATIENCE - job.age)
     with st.container(key="preview", border=True):
-        st.image(
-            memo(result, "preview", picture, options.replace(dpi=300)), width="stretch", output_format="PNG"
-        )
+        jobs.watch(job, "Drawing the map")
+        if job.value is not None:
+            st.image(job.value, width="stretch", output_format="PNG")
     show_notices(result.notices)
 
 
