@@ -18,7 +18,8 @@ from .claims import Claims
 from .edges import Core
 
 WINDOW = 8  # about how many cells a cell and its neighbours make
-FINE_UP_TO = 2500  # locations. Larger maps start at cells of 4; refining edges restores the detail.
+# The first level, by the most locations it serves. Refining the edges restores the detail.
+FIRST_LEVELS = {2500: 0, 250_000: 2, np.inf: 3}
 PASSES = 5
 RETEST_WORK = 250_000  # locations times shuffles
 SAMPLES = 10
@@ -53,7 +54,8 @@ class Multiscale(Algorithm):
         if self.scale is not None:
             first = last = int(np.log2(self.scale // WINDOW))
         else:
-            first = 0 if size <= FINE_UP_TO or problem.objective.max_points < 64 else 2
+            first = next(level for most, level in FIRST_LEVELS.items() if size <= most)
+            first = first if problem.objective.max_points >= 2 * WINDOW * 2**first else 0
             last = max(first, int(np.log2(min(size / 32, problem.objective.max_points / 4) + 1e-9)))
         return _Search(problem, range(first, last + 1), self.refine)
 
