@@ -83,9 +83,9 @@ def other_cases(table: pd.DataFrame, folder: Path) -> Iterator[Case]:
 
 
 def seconds(read: Callable[[Path], object], path: Path) -> tuple[float, float]:
-    """The best wall time and the best processor time of two runs."""
+    """The best wall time and the best processor time of four runs."""
     runs = []
-    for _ in range(2):
+    for _ in range(4):
         start = time.perf_counter(), time.process_time()
         read(path)
         runs.append((time.perf_counter() - start[0], time.process_time() - start[1]))

@@ -180,7 +180,7 @@ def _parse(
                 check_utf8=False,
                 decimal_point=decimal,
             ),
-        ).to_pandas(split_blocks=True, use_threads=False)
+        ).to_pandas(split_blocks=True, self_destruct=True)
     except pa.ArrowInvalid:
         return None
 
