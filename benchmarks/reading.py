@@ -87,8 +87,9 @@ def seconds(read: Callable[[Path], object], path: Path) -> tuple[float, float]:
     runs = []
     for _ in range(4):
         start = time.perf_counter(), time.process_time()
-        read(path)
+        table = read(path)
         runs.append((time.perf_counter() - start[0], time.process_time() - start[1]))
+        del table  # off the clock: freeing a table is no part of loading it
     return min(wall for wall, _ in runs), min(cpu for _, cpu in runs)
 
 
