@@ -6,7 +6,6 @@ import geopandas as gpd
 import pandas as pd
 import streamlit as st
 
-from ..colours import region_number
 from ..discovery import evaluate
 from ..errors import collect_notices
 from ..measures import Colocation, Measure
@@ -31,14 +30,12 @@ def first_settings(low_too: bool) -> Settings:
 def scored(table: gpd.GeoDataFrame, measure: Measure, beta: float) -> Result:
     """The three given regions under these settings."""
     with collect_notices():
-        return evaluate(table, measure, table["region"] - 1, beta)
+        return evaluate(table, measure, "region", beta)
 
 
 def by_class(result: Result, figure: str) -> pd.DataFrame:
     """One column of the regions' tables, with a row a region and a column a class."""
-    rows = {
-        region_number(r): result.table(r).set_index("class")[figure] for r in sorted(result.regions.index)
-    }
+    rows = {str(r): result.table(r).set_index("class")[figure] for r in sorted(result.regions.index)}
     return pd.DataFrame(rows).T[_classes(result)].reset_index(names="region")
 
 
@@ -52,7 +49,7 @@ def counts(result: Result) -> pd.DataFrame:
 def rewards(result: Result) -> pd.DataFrame:
     """Each region's pattern, strength and reward."""
     table = pd.DataFrame(result.regions[["pattern", "interestingness", "n_points", "reward"]]).sort_index()
-    return table.rename(index=region_number).reset_index()
+    return table.reset_index()
 
 
 def exact(result: Result) -> dict[str, Any]:
@@ -78,7 +75,7 @@ def z_sum(result: Result) -> str:
 
 
 def _first(result: Result) -> pd.Series:
-    return result.table(0).set_index("class").loc["A↑"]
+    return result.table(1).set_index("class").loc["A↑"]
 
 
 def _classes(result: Result) -> list[str]:

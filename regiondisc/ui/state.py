@@ -122,9 +122,10 @@ def set_active(name: str) -> None:
 
 def choose_layer(label: str = "Layer", **options: Any) -> Layer:
     """Draw a select box for the active layer, and return that layer. `options` go to `st.selectbox`."""
-    name, key = active_layer().name, "active-layer"
-    if st.session_state.get(key) != name:
-        st.session_state[key] = name
+    key = "active-layer"
+    st.session_state[key] = (
+        active_layer().name
+    )  # every time: on a new page the box would show the first layer
     st.selectbox(
         label, point_layers(), key=key, on_change=lambda: set_active(st.session_state[key]), **options
     )

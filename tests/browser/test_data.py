@@ -124,3 +124,11 @@ def test_the_bangladesh_survey_goes_from_upload_to_regions(dashboard):
     assert "3,534 points" in text and "22,053 censored values" in text
     text = dashboard.click("Find regions").text()
     assert "Region 1" in text and len(dashboard.table()) > 1
+
+
+def test_every_page_names_the_layer_that_it_works_on(dashboard, tmp_path):
+    rows = "".join(f"{each % 7},{each // 7},{each % 3},{each % 5}\n" for each in range(60))
+    (tmp_path / "mine.csv").write_text(f"lon,lat,a,b\n{rows}")
+    dashboard.open("data").upload(tmp_path / "mine.csv")
+    for title in ("Discover", "Publish", "Tune", "Explore", "Compare", "Discover"):
+        assert dashboard.go(title).widget("stSelectbox", "Layer").locator("input").input_value() == "mine"

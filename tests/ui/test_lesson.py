@@ -1,0 +1,10 @@
+from regiondisc.export.tables import region_numbers
+from regiondisc.ui import lesson
+
+
+def test_the_map_and_the_tables_number_the_regions_alike():
+    result = lesson.scored(lesson.points(), lesson.first_settings(False).measure, 1)
+    on_map = dict(zip(region_numbers(result), result.regions["reward"], strict=True))
+    assert (
+        on_map == lesson.rewards(result).set_index("region")["reward"].to_dict() == {1: 5.46875, 2: 0, 3: 0}
+    )
