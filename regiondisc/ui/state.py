@@ -123,9 +123,8 @@ def set_active(name: str) -> None:
 def choose_layer(label: str = "Layer", **options: Any) -> Layer:
     """Draw a select box for the active layer, and return that layer. `options` go to `st.selectbox`."""
     key = "active-layer"
-    st.session_state[key] = (
-        active_layer().name
-    )  # every time: on a new page the box would show the first layer
+    # Set every time, or on a new page the box would show the first layer.
+    st.session_state[key] = active_layer().name
     st.selectbox(
         label, point_layers(), key=key, on_change=lambda: set_active(st.session_state[key]), **options
     )
