@@ -57,7 +57,9 @@ def read_text(content: bytes, reading: Reading) -> Raw:
     data = [row for row in rows[header.body :] if any(row)]
     if not data:
         raise InputError("The file has column names but no rows of data. Export it again with its rows.")
-    if len(content) > MAX_ROWS and (count := _line_count(content)) > MAX_ROWS:
+    # The rows are counted once they are read. A file that looks too long is spared the wait.
+    looks_long = len(content) * len(ends) > MAX_ROWS / 2 * ends[-1]
+    if looks_long and (count := _line_count(content)) > MAX_ROWS:
         check_rows(count - content.count(b"\n\n") - len(lines))
     table = None
     if separator == " " and header.names and any(len(row) != len(header.names) for row in data):
