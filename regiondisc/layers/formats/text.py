@@ -170,7 +170,7 @@ def _parse(
             pa.BufferReader(body.text),
             # Arrow numbers the ragged rows only when it reads on one thread.
             pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=not on_ragged, block_size=_LONGEST_ROW if on_ragged else 2**22
+                column_names=names, use_threads=not on_ragged, block_size=_LONGEST_ROW if on_ragged else 2**20
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=body.quoted, invalid_row_handler=on_ragged
