@@ -99,16 +99,14 @@ def missing_codes(values: np.ndarray) -> np.ndarray:
 
 def trimmed(column: pd.Series) -> pd.Series:
     """Text without the spaces around it, with its accents composed, and with blank cells missing."""
-    text = pc.utf8_trim_whitespace(arrow_text(column))
-    if not pc.all(pc.string_is_ascii(text)).as_py():
-        text = pc.utf8_normalize(text, "NFC")
-    column = pd.Series(pd.array(text, dtype="str"), column.index)
-    return _without(column, [""])
-
-
-def _without(column: pd.Series, blanks: list[str]) -> pd.Series:
-    blank = column.isin(blanks)
-    return column.mask(blank) if blank.any() else column
+    text = arrow_text(column)
+    if pc.all(pc.string_is_ascii(text)).as_py():
+        text = pc.ascii_trim_whitespace(text)
+    else:
+        text = pc.utf8_normalize(pc.utf8_trim_whitespace(text), "NFC")
+    if pc.min(pc.binary_length(text)).as_py() == 0:
+        text = pc.if_else(pc.equal(text, ""), None, text)
+    return pd.Series(pd.array(text, dtype="str"), column.index)
 
 
 def _unit_in_cells(name: str, column: pd.Series) -> str:
@@ -220,7 +218,8 @@ def _booleans_or_text(column: pd.Series, sample: list[str]) -> pd.Series:
         "no",
         "No",
     }  # NA is Namibia.
-    column = _without(column, _BLANK_TEXT + ["NA"] * (not two_letter_codes))
+    blank = column.isin(_BLANK_TEXT + ["NA"] * (not two_letter_codes))
+    column = column.mask(blank) if blank.any() else column
     answers = {word for pair in _BOOLEANS for word in pair}
     if not all(cell.lower() in answers or parse_cell(cell)[0] == Cell.MISSING for cell in {*sample}):
         return column

@@ -124,7 +124,7 @@ def _typed(
     index = pd.RangeIndex(len(table))
     typed = type_columns(table.set_axis(index), decimal, reading)
     table = with_qualifiers(typed, coordinates, reading).reindex(index)
-    empty = [name for name, column in table.items() if column.isna().all()]
+    empty = [name for name, column in table.items() if column.iloc[:1].isna().all() and column.isna().all()]
     if named := [name for name in empty if not name.startswith("column_")]:
         reading.found(f"Left out {counted(len(named), 'empty column')}: {listing(named, 5)}.")
     table = table.drop(columns=empty)
