@@ -2,6 +2,7 @@
 
 import gc
 import re
+import time
 
 import numpy as np
 import pandas as pd
@@ -20,12 +21,13 @@ WGS84 = "EPSG:4326"
 _POINT, _MULTIPOINT = 0, 4
 _SMALL_PLOT = 1000  # A local grid this near its origin can well start there.
 _NOWHERE = 1e30  # Shapefiles write an empty point as the lowest float.
+_BATCH = 4096
 
 
 def locate(
     table: pd.DataFrame, places: Places, reading: Reading
 ) -> tuple[pd.DataFrame, np.ndarray, CRS | None]:
-    """The rows that have a usable place, their geometries, and the coordinate system."""
+    """The rows that have a usable place, their places (x and y, or shapes), and the coordinate system."""
     shapes = places.shapes
     if shapes is None:
         assert places.xy is not None
@@ -67,15 +69,24 @@ def locate(
             "Choose one (crs) to see them on a map"
             + (", such as EPSG:4326 if they are degrees." if fit_degrees(xy) else ".")
         )
-    return table, _points(xy), crs
+    return table, xy, crs
 
 
-def _points(xy: np.ndarray) -> np.ndarray:
-    """Left on, the garbage collector would take three quarters of the time, visiting each new point."""
+def geometries(places: np.ndarray) -> np.ndarray:
+    """The places of `locate` as geometries. Points are made in batches, between which other threads can run.
+
+    Left on, the garbage collector would take three quarters of the time, visiting each new point.
+    """
+    if places.dtype == object:
+        return places
+    points = np.empty(len(places), object)
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return shapely.points(xy)
+        for start in range(0, len(places), _BATCH):
+            shapely.points(places[start : start + _BATCH], out=points[start : start + _BATCH])
+            time.sleep(0)
+        return points
     finally:
         if collecting:
             gc.enable()

@@ -1,5 +1,6 @@
 """Read points, shapes or a plain table from a file, an upload or a database."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import geopandas as gpd
@@ -11,7 +12,7 @@ from .coordinates import find_places
 from .formats.choose import read_files
 from .lab_values import with_qualifiers
 from .limits import check_rows
-from .locations import locate
+from .locations import geometries, locate
 from .names import distinct_names
 from .options import ReadOptions
 from .reading import Places, Raw, Reading, Shape
@@ -106,11 +107,13 @@ def _interpret(raw: Raw, reading: Reading) -> pd.DataFrame:
             places.crs = places.crs or raw.crs
     else:
         places = Places(shapes=raw.shapes, crs=raw.crs)
-    table, geometry, crs = locate(table, places, reading)
+    table, located, crs = locate(table, places, reading)
     if places.shapes is not None:
         table = table.drop(columns=places.columns)
     coordinates = places.columns if places.shapes is None else []
-    table = _typed(table, raw, coordinates, decimal, reading)
+    with ThreadPoolExecutor(1) as pool:  # Typing is mostly Arrow's work, which needs no GIL.
+        typed = pool.submit(_typed, table, raw, coordinates, decimal, reading)
+        geometry, table = geometries(located), typed.result()
     if "geometry" in table:
         table.columns = distinct_names(["geometry", *table.columns])[1:]
     points = gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry, crs=crs), copy=False)
