@@ -87,11 +87,6 @@ def by_category(codes: np.ndarray, names: Sequence[str], title: str) -> Colourin
     return Colouring(title, codes, [BLANK, *CATEGORIES[:own], OTHER], ["missing", *names[:own], "others"])
 
 
-def region_number(label: int) -> str:
-    """What people call a region: the best is 1."""
-    return str(label + 1)
-
-
 def region_colouring(result: Result, patterns: Sequence[str] = ()) -> Colouring:
     """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue.
 

@@ -17,10 +17,15 @@ from .wgs84 import in_wgs84, on_earth
 MOST_EXPLAINED = 100
 
 
+def region_number(label: Any) -> Any:
+    """What people call the found region of this label, or those of an index: 1 is the best."""
+    return label + 1
+
+
 def region_numbers(result: Result) -> pd.Index:
-    """What people call the regions: 1 is the best. Regions given to `evaluate` keep their labels."""
+    """The number of each region. Regions given to `evaluate` keep their labels."""
     index = result.regions.index
-    return index + 1 if isinstance(index, pd.RangeIndex) else index
+    return region_number(index) if isinstance(index, pd.RangeIndex) else index
 
 
 def region_table(result: Result, footprints: bool = False) -> gpd.GeoDataFrame:

@@ -28,7 +28,6 @@ import streamlit as st
 from .. import columns
 from ..basemap import BASEMAP_CREDIT
 from ..colours import BLANK, CATEGORIES, Colouring, colour_by, doubtful, member_colouring, region_colouring
-from ..colours import region_number as region_number
 from ..result import Result
 from .map_points import FEW_DOTS, MOST_DOTS, Placed, placed, point_layer, point_media
 from .map_shapes import Outlines as Outlines

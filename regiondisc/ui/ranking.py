@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ..colours import doubtful, region_number
+from ..colours import doubtful
 from ..export.files import FORMATS, to_bytes
+from ..export.tables import region_number
 from ..export.wgs84 import on_earth
 from ..measures.wording import percent
 from ..result import Result
@@ -106,8 +107,8 @@ def _headline(result: Result) -> str:
 
 def _ranking(result: Result) -> pd.DataFrame:
     table = pd.DataFrame(result.regions[_FIRST])
-    numbers, failed = table.index.map(region_number), doubtful(result)
-    table.insert(0, "#", numbers.astype(int))
+    failed = doubtful(result)
+    table.insert(0, "#", region_number(table.index))
     if failed.any():
         table.insert(5, "test", np.where(failed, "chance?", "passed"))
     if table["n_locations"].equals(table["n_points"]):

@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from .. import columns
-from ..colours import doubtful, region_number
+from ..colours import doubtful
+from ..export.tables import region_number
 from ..layers.layer import from_step
 from ..layers.steps import FilterRange, FilterValues, Step
 from ..measures import Measure
@@ -82,7 +83,9 @@ def _points(result: Result, region: int) -> None:
 def _comparison(result: Result, _: int) -> None:
     table = memo(result, "comparison", result.comparison)
     name = str(table.columns.name or "value")
-    show_heat_map(table.rename(index=region_number), "Region", name, middle=1 if name == "λ" else None)
+    show_heat_map(
+        table.rename(index=region_number).rename(index=str), "Region", name, middle=1 if name == "λ" else None
+    )
     if len(table) < len(result.regions):
         st.caption(f"The best {len(table)} of {counted(len(result.regions), 'region')}.")
 

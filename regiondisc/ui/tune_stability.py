@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from ..colours import region_number
+from ..export.tables import region_number
 from ..result import Result
 from ..tuning.stability import Stability, stability
 from . import jobs, maps, search, state, tune, tune_sweep
@@ -72,7 +72,7 @@ def _show(result: Result, found: Stability) -> None:
     table = pd.DataFrame(result.regions[["pattern", "n_points"]]).assign(
         stability=100 * found.regions, verdict=verdicts
     )
-    table.insert(0, "#", table.index.map(region_number).astype(int))
+    table.insert(0, "#", region_number(table.index))
     bar = st.column_config.ProgressColumn("Stability", format="%.0f%%", min_value=0, max_value=100)
     with scores:
         show_table(table, rows=13, column_config={"stability": bar}, alt="The stability of each region")
