@@ -64,6 +64,16 @@ def test_a_strong_hot_spot_does_not_turn_chance_dips_into_cold_spots():
     assert sum("cold" in set(result.regions["kind"]) for result in results) <= 2
 
 
+def test_a_large_cold_spot_does_not_hide_real_hot_spots():
+    rng = np.random.default_rng(0)
+    xy = rng.random((2500, 2))
+    cold, hot = xy[:, 0] < 0.4, [disc(xy, (0.7, y), 0.08) for y in (0.25, 0.75)]
+    points = table(xy, a=rng.random(2500) < np.select([cold, *hot], [0.01, 0.95, 0.95], 0.35))
+    result = rd.discover(points, rd.Hotspot("a"))
+    kinds = result.regions["kind"].reindex(result.labels).to_numpy()
+    assert min(np.mean(kinds[cold] == "cold"), *(np.mean(kinds[each] == "hot") for each in hot)) > 0.85
+
+
 def test_a_map_that_is_half_hot_and_half_cold_gives_both():
     points, _ = planted(shape=lambda xy: xy[:, 0] < 0.45, inside=0.95, outside=0.05)
     assert sorted(rd.discover(points, rd.Hotspot("a")).regions["kind"]) == ["cold", "hot"]

@@ -1,5 +1,7 @@
 """The regions found so far, kept disjoint and contiguous as more are added."""
 
+import itertools
+
 import numpy as np
 
 from ..problem import Problem
@@ -34,7 +36,7 @@ class Claims:
         pieces = self.edges.within(locations).pieces(np.zeros(len(locations), np.int32))
         piece = locations[pieces == np.bincount(pieces).argmax()]
         self.open[piece] = False
-        if len(piece) < self.problem.min_points or self.edges.reward(piece, core.side) <= 0:
+        if len(piece) < self.problem.min_points or not core.carried_by(self.edges.reward(piece, core.side)):
             return
         alike = self._alike(piece, core.side)
         parts = [self._regions[label][0] for label in alike]
@@ -60,18 +62,10 @@ class Claims:
         bearing = self.edges.direction(locations, side)[1:] * self._spread
         return bearing / (np.linalg.norm(bearing) or 1)
 
-    def sides(self) -> np.ndarray:
-        """The side of each location's region, or -1."""
-        labels, cores = self.regions()
-        return np.array([*(core.side for core in cores), -1])[labels]
-
-    def drop(self, side: int, tolls: np.ndarray) -> None:
-        """Give up a side's regions whose cores do not beat these tolls, one for each scale."""
-        self._regions = {
-            label: (locations, core)
-            for label, (locations, core) in self._regions.items()
-            if core.side != side or core.reward > tolls[core.stratum % len(tolls)]
-        }
+    def drop(self, marked: np.ndarray) -> None:
+        """Give up the `marked` ones among the `regions`."""
+        for label in list(itertools.compress(self._regions, marked)):
+            del self._regions[label]
 
     def regions(self) -> tuple[np.ndarray, list[Core]]:
         """Each location's region or -1, and each region's strongest core."""

@@ -1,6 +1,7 @@
 """How strongly each location, by itself, speaks for belonging to a region. It works for any measure."""
 
 import dataclasses
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -8,7 +9,14 @@ from scipy.special import expit
 from ..problem import Objective
 
 STRONGEST = 5.0  # nats: no single location, however extreme, decides an edge
-SELECTION = 0.3
+
+
+class Odds(NamedTuple):
+    """Log-likelihood ratios of inside against outside; their mean outside; how much higher it is inside."""
+
+    each: np.ndarray
+    usual: float
+    contrast: float
 
 
 def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
@@ -19,16 +27,11 @@ def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
     return (scores[1:] - scores[0]) / steps
 
 
-def log_odds(
-    towards: np.ndarray, inside: np.ndarray, outside: np.ndarray, asked: np.ndarray, size: int
-) -> tuple[np.ndarray, float, float] | None:
-    """The log-likelihood ratio, inside against outside, of the `asked` locations.
+def odds(towards: np.ndarray, inside: np.ndarray, outside: np.ndarray, asked: np.ndarray) -> Odds | None:
+    """The evidence of the `asked` locations, or None if nothing tells `inside` from `outside`.
 
-    Also its mean outside, and the contrast: how much higher the mean is inside.
-
-    The three arrays are rows of sums; `inside` is a sample of a region of `size` locations. Each row is
-    reduced to one number along `towards`, and a logistic regression turns that into a ratio. For shares,
-    normal means, variances and correlations this is the exact form. None if nothing tells the two apart.
+    The three arrays are rows of sums. Each row is reduced to one number along `towards`, and a logistic
+    regression turns that into a ratio. For shares, normal means, variances and correlations this is exact.
     """
     inner, outer, values = (rows[:, 1:] @ towards[1:] / rows[:, 0] for rows in (inside, outside, asked))
     both = np.concatenate([inner, outer])
@@ -40,10 +43,9 @@ def log_odds(
     def ratio(numbers: np.ndarray) -> np.ndarray:
         return np.clip(slope * (numbers - centre) / spread + intercept, -STRONGEST, STRONGEST)
 
-    gain, usual = float(ratio(inner).mean()), float(ratio(outer).mean())
-    # A search picks the lucky part of a weak region, which makes the rest of it look too weak to belong.
-    allowance = SELECTION * (gain - usual) / np.sqrt(max(1, gain * size))
-    return ratio(values) + allowance, usual + allowance, gain - usual
+    usual = float(ratio(outer).mean())
+    contrast = float(ratio(inner).mean()) - usual
+    return Odds(ratio(values), usual, contrast) if contrast > 0 else None
 
 
 def _logistic(values: np.ndarray, inside: int) -> tuple[float, float]:

@@ -1,27 +1,26 @@
 """The default search: level sets of local interestingness at several scales, tested against chance."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from ..nulls import Shuffle, seeds
 from ..parallel import Progress
 from ..parameters import parameter
 from ..problem import Problem
-from ..significance import Chance, fewest_shuffles
+from ..significance import Chance
 from ..space.outlines import members
 from . import level_sets
 from .base import Algorithm, Found, Search, renumbered
 from .claims import Claims
+from .echoes import drop_echoes
 from .edges import Core
 
 WINDOW = 8  # about how many cells a cell and its neighbours make
 # The first level, by the most locations it serves. Refining the edges restores the detail.
 FIRST_LEVELS = {2500: 0, 250_000: 2, np.inf: 3}
 PASSES = 5
-RETEST_WORK = 250_000  # locations times shuffles
 SAMPLES = 10
 
 
@@ -57,15 +56,15 @@ class Multiscale(Algorithm):
             first = next(level for most, level in FIRST_LEVELS.items() if size <= most)
             first = first if problem.objective.max_points >= 2 * WINDOW * 2**first else 0
             last = max(first, int(np.log2(min(size / 32, problem.objective.max_points / 4) + 1e-9)))
-        return _Search(problem, range(first, last + 1), self.refine)
+        return MultiscaleSearch(problem, range(first, last + 1), self.refine)
 
 
-class _Search(Search):
+class MultiscaleSearch(Search):
     """A stratum is one side at one scale."""
 
     def __init__(self, problem: Problem, depths: range, refine: bool) -> None:
         super().__init__(problem)
-        self.refine = refine
+        self.depths, self.refine = depths, refine
         self.scales = WINDOW * 2 ** np.array(depths)
         self.stack = level_sets.Stack.of(problem.space, depths)
         self.least = np.maximum(self.scales / 2, problem.min_points)
@@ -73,10 +72,7 @@ class _Search(Search):
     def _trees(self, sums: np.ndarray) -> Iterator[level_sets.Trees]:
         own, window = self.stack.pooled(sums)
         for side in range(len(self.problem.objective.sides)):
-            yield self._grown(own, window, side)
-
-    def _grown(self, own: np.ndarray, window: np.ndarray, side: int) -> level_sets.Trees:
-        return level_sets.grow(self.stack, own, window, self.problem.objective, side, self.least)
+            yield level_sets.grow(self.stack, own, window, self.problem.objective, side, self.least)
 
     def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
         progress(0)
@@ -88,7 +84,8 @@ class _Search(Search):
             self._sample(claims)
         else:
             self._peel(claims, chance, alpha, progress.part(0, 0.9))
-            self._drop_echoes(claims, len(chance.best), alpha, progress.part(0.9, 1))
+            plan = partial(MultiscaleSearch, depths=self.depths, refine=False)
+            drop_echoes(claims, plan, len(chance.best), alpha, progress.part(0.9, 1))
         labels, cores = claims.regions()
         strata = np.array([core.stratum for core in cores], int)
         scales = self.scales[strata % len(self.scales)]
@@ -97,14 +94,14 @@ class _Search(Search):
     def _sample(self, claims: Claims) -> None:
         nothing = np.zeros(len(self.problem.objective.sides) * len(self.scales))
         untested = Chance(nothing, nothing + 1, np.empty(0))
-        for core in _disjoint(self._cores(untested, nothing, claims.open), len(claims.open))[0][:SAMPLES]:
+        for core in self.cores(untested, nothing, claims.open)[0][:SAMPLES]:
             claims.add(core.locations, core)
 
     def _peel(self, claims: Claims, chance: Chance, alpha: float, progress: Progress) -> None:
         """Claim the region of each core, best first. Then search what is left, against the same tolls."""
         tolls = chance.tolls(alpha)
         for turn in range(PASSES):
-            cores, covered = _disjoint(self._cores(chance, tolls, claims.open), len(claims.open))
+            cores, covered = self.cores(chance, tolls, claims.open)
             if not cores:
                 return
             ordinary = np.flatnonzero(claims.open & ~covered)
@@ -116,27 +113,10 @@ class _Search(Search):
                     )
                     claims.join(region, core)
 
-    def _drop_echoes(self, claims: Claims, shuffles: int, alpha: float, progress: Progress) -> None:
-        """Test each side again with the other sides' regions taken out, and drop the regions that fail.
-
-        A hot spot lifts the overall share, so that chance dips in the plain background would pass as cold.
-        A side that fills most of what is left has no background to be tested against.
-        """
-        problem, sides = self.problem, claims.sides()
-        count = min(shuffles, max(fewest_shuffles(alpha), RETEST_WORK // len(sides)))
-        present = np.unique(sides[sides >= 0])
-        for side in present if len(present) > 1 else ():
-            if np.count_nonzero(sides == side) > np.count_nonzero(sides < 0):
-                continue
-            rest = problem.sums * ((sides < 0) | (sides == side))[:, None]
-            shuffle, maxima = Shuffle.of(problem.space, rest, ()), []
-            for sums in itertools.chain([rest], map(shuffle.draw, seeds(problem.seed, count))):
-                progress(0)
-                maxima.append([self._grown(*self.stack.pooled(sums), side).best])
-            claims.drop(side, Chance.of(np.array(maxima[0]), np.array(maxima[1:])).tolls(alpha))
-
-    def _cores(self, chance: Chance, tolls: np.ndarray, unclaimed: np.ndarray) -> list[Core]:
-        """For each stratum, the disjoint nodes over its toll that gain most. The best come first.
+    def cores(
+        self, chance: Chance, tolls: np.ndarray, unclaimed: np.ndarray
+    ) -> tuple[list[Core], np.ndarray]:
+        """The disjoint nodes over their tolls that gain most, best first, and a mask of what they cover.
 
         A node pays twice the usual maximum of chance. That is near the toll, but hardly moves with the seed.
         """
@@ -152,9 +132,10 @@ class _Search(Search):
                 cell, here = stack.parent[cell] if each else cell, nodes[level[nodes] == each]
                 labels = np.where(unclaimed, renumbered(chosen, here, len(chosen))[cell], -1)
                 for node, locations in zip(here, members(labels, len(here)), strict=True):
-                    figures = rewards[node], tolls[strata[node]], gains[node], strength[node]
-                    cores.append(Core(locations, side, strata[node], *figures))
-        return sorted(cores, key=lambda core: -core.gain)
+                    if len(locations) >= self.least[each]:  # the tree counts claimed locations too
+                        figures = rewards[node], tolls[strata[node]], gains[node], strength[node]
+                        cores.append(Core(locations, side, strata[node], *figures))
+        return _disjoint(sorted(cores, key=lambda core: -core.gain), len(unclaimed))
 
 
 def _disjoint(cores: list[Core], size: int) -> tuple[list[Core], np.ndarray]:

@@ -121,8 +121,9 @@ def _testing(result: Result) -> str:
     )
     if getattr(settings.algorithm, "refine", False):
         repeated += (
-            " What is tested is each region's core. Its edge was then moved to where the values change, and "
-            "touching regions that stand out for the same thing may have been merged."
+            " What is tested is each region's core. Its edge was then moved to where the values change, by a "
+            "small neural network trained on simulated maps, and touching regions that stand out for the "
+            "same thing may have been merged."
         )
     if settings.permutations == 0:
         kept = f"Only regions that pass at the level α = {settings.alpha:g} are reported, without p-values."

@@ -125,6 +125,11 @@ class View:
         local = directions @ self.axes.T
         return 2 * local[:, :2] / (1 + local[:, 2:])
 
+    def equal_area(self, directions: np.ndarray) -> np.ndarray:
+        """Lambert's azimuthal coordinates."""
+        local = directions @ self.axes.T
+        return local[:, :2] * np.sqrt(2 / np.maximum(1 + local[:, 2:], 1e-12))
+
     def from_conformal(self, plane: np.ndarray) -> np.ndarray:
         """The reverse of `conformal`."""
         quarter = (plane**2).sum(axis=1, keepdims=True) / 4

@@ -77,7 +77,14 @@ class Space:
         """The locations on an equal-area map (Lambert azimuthal, in metres), for laying grids on."""
         if self.view is None:
             return self.plane
-        return self.frame.radius * self.plane / np.sqrt(1 + (self.plane**2).sum(axis=1, keepdims=True) / 4)
+        return self.frame.radius * self.view.equal_area(self.view.from_conformal(self.plane))
+
+    def around(self, middle: np.ndarray, locations: np.ndarray) -> np.ndarray:
+        """Some locations on an equal-area map that is truest at those of them which `middle` marks."""
+        if self.view is None:
+            return self.plane[locations]
+        directions = self.view.from_conformal(self.plane[locations])
+        return self.frame.radius * View.of(directions[middle]).equal_area(directions)
 
     def level(self, depth: int) -> Level:
         """Contiguous, compact cells of about 2 ** depth locations."""
