@@ -1,4 +1,4 @@
-"""F1 on planted regions, beside the peers: ``python -m benchmarks.accuracy [--tuning] [--seeds 100 101]``."""
+"""F1 on planted regions, beside the peers: ``python -m benchmarks.accuracy [--tuning] [--seeds 1 2]``."""
 
 import argparse
 import itertools
@@ -71,13 +71,16 @@ def main() -> None:
     parser.add_argument(
         "--tuning", action="store_true", help="use the shapes that the defaults were tuned on"
     )
-    parser.add_argument("--seeds", type=int, nargs="+", default=[100])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[300, 301, 302])
     options = parser.parse_args()
     shapes = list(suite.TUNING if options.tuning else suite.REPORTING)
     with collect_notices():
         maps = pd.DataFrame(against_peers(shapes, options.seeds))
         best = maps.filter(like="Gi*").mean().idxmax()
         print(f"Mean F1. The error ratio is ours over that of {best}, the best k overall.")
+        ours, theirs = 1 - maps["ours"], 1 - maps[best]
+        error = (ours - theirs * ours.mean() / theirs.mean()).sem() / theirs.mean()
+        print(f"Over all maps, its standard error is {error:.3f}.")
         for by in ("all", "signal", "size", "contrast", "sampling", "shape"):
             table = maps.groupby(by)[list(maps.loc[:, "count right":])].mean()
             table["error ratio"], table["maps"] = (

@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import regiondisc as rd
@@ -28,6 +29,13 @@ def _ours_in_degrees(case: suite.Case) -> Any:
     return rd.discover(case.points.set_crs(4326), case.measure, permutations=99)
 
 
+def _ours_on_patches(case: suite.Case) -> Any:
+    """64 hot and cold patches without sharp edges, so that drawing edges is most of the work."""
+    x, y = np.sin(8 * np.pi * case.points.get_coordinates().to_numpy().T)
+    holds = np.random.default_rng(0).random(case.size) < 1 / (1 + np.exp(1.2 - 4 * x * y))
+    return rd.discover(case.points.assign(a=holds), rd.Hotspot("a"), permutations=99)
+
+
 def _peer(name: str, case: suite.Case) -> Any:
     from . import peers  # here, so that its imports do not count in our memory
 
@@ -40,6 +48,7 @@ def _peer(name: str, case: suite.Case) -> Any:
 RUNS: dict[str, tuple[Callable[[suite.Case], Any], str, int]] = {
     "hot spot": (_ours, "tree", 1_000_000),
     "hot spots, 4 regions, in degrees": (_ours_in_degrees, "large and small", 1_000_000),
+    "64 hot and cold patches": (_ours_on_patches, "tree", 1_000_000),
     "co-location of 6 classes": (_ours, "core and rim", 1_000_000),
     "Gi* 50": (lambda case: _peer("getis_ord", case), "tree", 100_000),
     "join count": (lambda case: _peer("join_counts", case), "tree", 100_000),

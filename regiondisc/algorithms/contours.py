@@ -34,7 +34,7 @@ def contours(sketch: Sketch, free: np.ndarray) -> Iterator[Contour]:
     heights, odds, links = network.log_odds(sketch), sketch.odds, sketch.graph.matrix()
     for cut in CUTS:
         if pieces := _pieces(sketch.graph, _cohering(links, heights - cut), sketch.in_core, free):
-            shed = odds.each[sketch.in_core & ~pieces[1]]
+            shed = sketch.evidence[sketch.in_core & ~pieces[1]]
             plain = cut == 0 and len(shed) > 0 and shed.mean() < odds.usual + PLAIN * odds.contrast
             yield Contour(sketch.locations[pieces[0]], sketch.locations[pieces[1]], plain)
 
@@ -70,11 +70,12 @@ def _bridged(
     graph: Graph, heights: np.ndarray, piece: np.ndarray, main: int, budgets: np.ndarray
 ) -> np.ndarray:
     """The main piece, joined to each piece whose budget pays for the doubtful locations in between."""
-    cost = np.where(heights > 0, 1e-9, np.where(heights > -BRIDGE, STEP - heights, np.inf))
-    roads = sparse.csr_array((cost[graph.neighbours], graph.neighbours, graph.starts), (graph.nodes,) * 2)
     joined, entries = piece == main, np.empty(len(budgets) + 1, int)
     entries[piece] = np.arange(len(piece))
-    distances, previous = csgraph.dijkstra(roads, indices=entries[main], return_predecessors=True)
+    cost = np.where(joined, np.inf, np.where(heights > 0, 1e-9, STEP - heights))
+    roads = sparse.csr_array((cost[graph.neighbours], graph.neighbours, graph.starts), (graph.nodes,) * 2)
+    rim = np.flatnonzero(joined & (graph.matrix() @ ~joined))
+    distances, previous, _ = csgraph.dijkstra(roads, True, rim, True, limit=3 * BRIDGE, min_only=True)
     for each in np.argsort(-budgets, kind="stable"):
         node, path, left = entries[each], [], budgets[each]
         while np.isfinite(distances[node]) and not joined[node] and left > 0:

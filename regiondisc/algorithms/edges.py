@@ -3,6 +3,7 @@
 The constants were chosen on the tuning shapes of the accuracy benchmark, where F1 is flat around them.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +13,12 @@ from ..space.contiguity import NEIGHBOURS
 from ..space.graph import Graph
 from . import evidence
 from .contours import Contour, contours
-from .sketch import Grid, Sketch
+from .sketch import Grid, Sketch, margin, pixels_in
 
 KEEP = 0.97  # of the core's gain, in all its pieces
 LUCKY = 0.85  # of that gain, which must be kept even if no smooth outline has more
 CARRY = 0.5  # of the core's reward, in the piece that gets its p-value, unless that beats the toll itself
 SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
-RINGS = 5  # how far a region may reach beyond its core, in cells a quarter of the core's size
 
 
 class Core(NamedTuple):
@@ -90,30 +90,32 @@ class Edges:
 
     def sketch(self, core: Core, background: np.ndarray) -> Sketch | None:
         """The evidence round a core, or None if it is like the `background`."""
-        space, sums = self.problem.space, self.problem.sums
-        near, sample = np.flatnonzero(self._surroundings(core.locations)), _thinned(core.locations)
-        rows = sums[sample], sums[background], sums.take(near, axis=0)
-        odds = evidence.odds(self.direction(core.locations, core.side), *rows)
+        space, sums, sample = self.problem.space, self.problem.sums, _thinned(core.locations)
+        odds = evidence.odds(self.direction(core.locations, core.side), sums[sample], sums[background])
         if odds is None:
             return None
+        pixels = pixels_in(len(core.locations), odds.contrast)
+        near = np.flatnonzero(self._surroundings(core.locations, margin(pixels)))
         in_core = np.isin(near, core.locations, kind="table")
-        room = np.pi * np.median(space.reach[sample]) ** 2 / NEIGHBOURS
-        grid = Grid.round(space.around(in_core, near), in_core, room, odds.contrast)
-        shown, odds = near[grid.shown], odds._replace(each=odds.each[grid.shown])
-        return Sketch(shown, self.within(shown), grid, odds, in_core[grid.shown])
+        area = len(core.locations) * np.pi * np.median(space.reach[sample]) ** 2 / NEIGHBOURS
+        grid = Grid.round(space.around(in_core, near), in_core, area, pixels)
+        shown = near[grid.shown]
+        return Sketch(
+            shown, self.within(shown), grid, odds, odds.of(sums.take(shown, 0)), in_core[grid.shown]
+        )
 
-    def _surroundings(self, core: np.ndarray) -> np.ndarray:
-        """A mask of the locations within a few large cells of a core."""
+    def _surroundings(self, core: np.ndarray, reach: float) -> np.ndarray:
+        """A mask of the locations within about `reach` times a core's width of it."""
         space, cells, top = self.problem.space, core, max(2, round(np.log2(len(core) / 4)))
         for depth in range(1, top + 1):
             cells = space.level(depth).parent[cells]
         links = space.level(top).graph.matrix()
         near = np.zeros(links.shape[0], bool)
         near[cells] = True
-        for _ in range(RINGS):
+        for _ in range(math.ceil(2 * reach)):  # a cell is half as wide as the core
             near |= links @ near
         for depth in range(top, 0, -1):
-            near = near[space.level(depth).parent]
+            near = near.take(space.level(depth).parent)
         return near
 
 

@@ -1,6 +1,7 @@
 """How strongly each location, by itself, speaks for belonging to a region. It works for any measure."""
 
 import dataclasses
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,12 @@ STRONGEST = 5.0  # nats: no single location, however extreme, decides an edge
 
 
 class Odds(NamedTuple):
-    """Log-likelihood ratios of inside against outside; their mean outside; how much higher it is inside."""
+    """`of` turns rows of sums into log-likelihood ratios, inside against outside.
 
-    each: np.ndarray
+    `usual` is their mean outside, and `contrast` how much higher the mean is inside.
+    """
+
+    of: Callable[[np.ndarray], np.ndarray]
     usual: float
     contrast: float
 
@@ -27,25 +31,29 @@ def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
     return (scores[1:] - scores[0]) / steps
 
 
-def odds(towards: np.ndarray, inside: np.ndarray, outside: np.ndarray, asked: np.ndarray) -> Odds | None:
-    """The evidence of the `asked` locations, or None if nothing tells `inside` from `outside`.
+def odds(towards: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> Odds | None:
+    """How to tell the rows of sums `inside` from those `outside`, or None if nothing does.
 
-    The three arrays are rows of sums. Each row is reduced to one number along `towards`, and a logistic
-    regression turns that into a ratio. For shares, normal means, variances and correlations this is exact.
+    Each row is reduced to one number along `towards`, and a logistic regression turns that into a ratio. For
+    shares, normal means, variances and correlations this is the exact form.
     """
-    inner, outer, values = (rows[:, 1:] @ towards[1:] / rows[:, 0] for rows in (inside, outside, asked))
+
+    def reduced(rows: np.ndarray) -> np.ndarray:
+        return rows[:, 1:] @ towards[1:] / rows[:, 0]
+
+    inner, outer = reduced(inside), reduced(outside)
     both = np.concatenate([inner, outer])
     centre, spread = both.mean(), both.std()
     if not (len(outer) and spread > 1e-9 * abs(centre) and inner.mean() > outer.mean()):
         return None
     slope, intercept = _logistic((both - centre) / spread, len(inner))
 
-    def ratio(numbers: np.ndarray) -> np.ndarray:
-        return np.clip(slope * (numbers - centre) / spread + intercept, -STRONGEST, STRONGEST)
+    def ratios(rows: np.ndarray) -> np.ndarray:
+        return np.clip(slope * (reduced(rows) - centre) / spread + intercept, -STRONGEST, STRONGEST)
 
-    usual = float(ratio(outer).mean())
-    contrast = float(ratio(inner).mean()) - usual
-    return Odds(ratio(values), usual, contrast) if contrast > 0 else None
+    usual = float(ratios(outside).mean())
+    contrast = float(ratios(inside).mean()) - usual
+    return Odds(ratios, usual, contrast) if contrast > 0 else None
 
 
 def _logistic(values: np.ndarray, inside: int) -> tuple[float, float]:

@@ -17,6 +17,16 @@ MULTIPLE = 8  # of the sides, as the network halves them three times
 CHANNELS, CLUES = 6, 5
 
 
+def pixels_in(size: int, contrast: float) -> float:
+    """How many pixels to give a region of `size` locations."""
+    return max(SPAN, min(size, SPAN * (contrast * size / FAINT) ** GROWTH))
+
+
+def margin(pixels: float) -> float:
+    """How far to look beyond a region of this many pixels, in square roots of its area."""
+    return MARGIN / np.sqrt(pixels) + 0.25
+
+
 class Grid(NamedTuple):
     """`places` are the rows and columns of the locations that are `shown`."""
 
@@ -25,19 +35,19 @@ class Grid(NamedTuple):
     places: np.ndarray
 
     @classmethod
-    def round(cls, xy: np.ndarray, region: np.ndarray, room: float, contrast: float) -> "Grid":
-        """A grid over the locations that `region` marks, of which a typical one has the area `room`."""
-        own = xy[region]
-        span = max(SPAN, min(len(own), SPAN * (contrast * len(own) / FAINT) ** GROWTH))
-        pixel, margin = np.sqrt(room * len(own) / span), MARGIN + np.sqrt(span) / 4
-        low, high = own.min(axis=0) - margin * pixel, own.max(axis=0) + margin * pixel
-        shown = ((xy >= low) & (xy <= high)).all(axis=1)
-        xy = xy[shown]
-        low = xy.min(axis=0)
-        extent, most = xy.max(axis=0) - low, min(PIXELS, 4096 + 16 * len(xy))
-        pixel = max(pixel, np.sqrt(extent.prod() / most), extent.max() * MULTIPLE / most)
+    def round(cls, xy: np.ndarray, region: np.ndarray, area: float, pixels: float) -> "Grid":
+        """A grid over the locations that `region` marks, which have about this `area`."""
+        axes, reach = np.ascontiguousarray(xy.T), margin(pixels) * np.sqrt(area)
+        own = axes.compress(region, axis=1)
+        shown = (
+            (axes >= own.min(1, keepdims=True) - reach) & (axes <= own.max(1, keepdims=True) + reach)
+        ).all(0)
+        axes = axes.compress(shown, axis=1)
+        low = axes.min(axis=1)
+        extent, most = axes.max(axis=1) - low, min(PIXELS, 4096 + 16 * axes.shape[1])
+        pixel = max(np.sqrt(area / pixels), np.sqrt(extent.prod() / most), extent.max() * MULTIPLE / most)
         sides = np.ceil((extent / pixel + 1.01) / MULTIPLE).astype(int) * MULTIPLE
-        return cls((sides[0], sides[1]), shown, (xy - low - extent / 2) / pixel + (sides - 1) / 2)
+        return cls((sides[0], sides[1]), shown, (axes.T - low - extent / 2) / pixel + (sides - 1) / 2)
 
     def shares(self) -> sparse.csr_array:
         """A row a location: its bilinear weights on the four pixels round it."""
@@ -52,18 +62,19 @@ class Grid(NamedTuple):
 
 
 class Sketch(NamedTuple):
-    """What the network sees. The other fields have a row, or a node, for each of the `locations`."""
+    """What the network sees. The graph's nodes and the arrays' rows are the `locations`."""
 
     locations: np.ndarray
     graph: Graph
     grid: Grid
     odds: Odds
+    evidence: np.ndarray
     in_core: np.ndarray
 
     def image(self, shares: sparse.csr_array) -> np.ndarray:
         """Rows, columns and `CHANNELS`. Crowded pixels are toned down, towards their mean evidence."""
         count = shares.sum(axis=0)
-        total, possible = self.odds.each @ shares, count * self.odds.contrast
+        total, possible = self.evidence @ shares, count * self.odds.contrast
         tone = 1 / np.hypot(1, possible / 4)
         excess = total - count * self.odds.usual
         sums = [np.arcsinh(each * tone) for each in (total, excess)]
@@ -74,7 +85,7 @@ class Sketch(NamedTuple):
     def clues(self) -> np.ndarray:
         """For each location: 1, its evidence, the means of that over 1 and 3 steps, and the core."""
         links, sizes = self.graph.matrix(), np.diff(self.graph.starts) + 1
-        means = [self.odds.each]
+        means = [self.evidence]
         for _ in range(3):
             means.append((means[-1] + links @ means[-1]) / sizes)
         return np.column_stack([np.ones(len(sizes)), means[0] / 2, means[1], means[3], self.in_core - 0.5])

@@ -27,7 +27,7 @@ def test_a_grid_of_bounded_size_holds_the_region_and_keeps_its_places(seed):
     size = rng.integers(3, 3000)
     xy = rng.standard_cauchy((size, 2)) * 10.0 ** rng.integers(-6, 6) * [1, seed % 4]  # some on one line
     region = np.arange(size) <= rng.integers(size)
-    grid = Grid.round(xy, region, 10.0 ** rng.integers(-12, 12), 10 ** rng.uniform(-3, 1))
+    grid = Grid.round(xy, region, 10.0 ** rng.integers(-12, 12), 10 ** rng.uniform(2, 6))
     assert grid.shown[region].all()
     assert grid.shape[0] % MULTIPLE == grid.shape[1] % MULTIPLE == 0
     assert np.prod(grid.shape) < 4 * (4096 + 16 * size)
