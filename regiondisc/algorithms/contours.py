@@ -11,12 +11,15 @@ from ..space.graph import Graph
 from . import network
 from .sketch import Sketch
 
+EVEN = -0.2  # the cut that gives the best F1
 CUTS = (0, 0.5, -0.5, 1.2, -1.2, 2.2, -2.2, 4, -4)
 PLAIN = 0.1  # of the contrast: what differs less from the background is background
-COHESION = 0.25  # the log odds that a sure neighbour adds
+COHESION = 0.2  # the log odds that a sure neighbour adds
 SWEEPS = 3
-PRICE = 1.5  # what a detached piece pays for a bridge, for each location that it surely holds
-BRIDGE = 10.0  # the most that it pays
+PRICE = 3.0  # what a detached piece pays for a bridge, for each location that it surely holds
+BRIDGE = 15.0  # the most that it pays
+ALONE = 20.0  # nats of evidence with which a piece can be found as a region of its own
+SHORT = 5.0  # the most that such a piece pays
 STEP = 0.3  # what a location on the bridge costs, besides the log odds against it
 
 
@@ -33,7 +36,7 @@ def contours(sketch: Sketch, free: np.ndarray) -> Iterator[Contour]:
     """The region at each cut of the odds, among those of the sketch's locations that are `free`."""
     heights, odds, links = network.log_odds(sketch), sketch.odds, sketch.graph.matrix()
     for cut in CUTS:
-        if pieces := _pieces(sketch.graph, _cohering(links, heights - cut), sketch.in_core, free):
+        if pieces := _pieces(sketch, _cohering(links, heights - (EVEN + cut)), free):
             shed = sketch.evidence[sketch.in_core & ~pieces[1]]
             plain = cut == 0 and len(shed) > 0 and shed.mean() < odds.usual + PLAIN * odds.contrast
             yield Contour(sketch.locations[pieces[0]], sketch.locations[pieces[1]], plain)
@@ -47,17 +50,17 @@ def _cohering(links: sparse.csr_array, heights: np.ndarray) -> np.ndarray:
     return drawn
 
 
-def _pieces(
-    graph: Graph, heights: np.ndarray, in_core: np.ndarray, free: np.ndarray
-) -> tuple[np.ndarray, np.ndarray] | None:
+def _pieces(sketch: Sketch, heights: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     """Masks of the core's best piece above zero, with what is bridged to it; and of all its pieces."""
+    graph, in_core = sketch.graph, sketch.in_core
     piece = graph.pieces(np.where(heights > 0, 0, -1))
     touched = np.unique(piece[in_core & (piece >= 0)])
     if not len(touched):
         return None
     worth = np.bincount(piece + 1, np.tanh(heights))[1:]
     main = touched[worth[touched].argmax()]
-    budgets = np.minimum(PRICE * worth, BRIDGE)
+    alone = np.bincount(piece + 1, sketch.evidence)[1:] > ALONE
+    budgets = np.minimum(PRICE * worth, np.where(alone, SHORT, BRIDGE))
     joined = _bridged(graph, heights, piece, main, budgets) if len(worth) > 1 else piece == main
     whole = (joined | np.isin(piece, touched)) & free
     if (joined & ~free).any():  # it reaches an earlier region, which it may then be merged with
