@@ -156,7 +156,8 @@ def _points(
 def deck(place: Placed, layers: list[dict[str, Any]], tiles: bool, size: tuple[int, int]) -> pydeck.Deck:
     """The layers under a camera that shows all points on a map of `size` pixels."""
     x, y = place.canvas.from_flat(place.box.mean(axis=0, keepdims=True))[0].tolist()
-    zoom = float(np.log2(0.9 * (np.array(size) / np.ptp(place.box, axis=0)).min()))
+    room = np.minimum(0.9 * np.array(size), np.array(size) - 52)  # a number may stand above the topmost point
+    zoom = float(np.log2((room / np.ptp(place.box, axis=0)).min()))
     # Streamlit resets the camera when the view differs, which the token makes it do for each new layer.
     view: dict[str, Any] = {"controller": {"dragRotate": False}, "layer": place.token}
     if place.canvas.kind == "mercator":
