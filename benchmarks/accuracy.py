@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument(
         "--tuning", action="store_true", help="use the shapes that the defaults were tuned on"
     )
-    parser.add_argument("--seeds", type=int, nargs="+", default=[300, 301, 302])
+    parser.add_argument("--seeds", type=int, nargs="+", default=list(range(300, 306)))
     options = parser.parse_args()
     shapes = list(suite.TUNING if options.tuning else suite.REPORTING)
     with collect_notices():
