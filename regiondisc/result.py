@@ -218,6 +218,15 @@ def _outlined(outline: Any, space: Space, locations: list[np.ndarray], blank: An
     return values
 
 
+def _summaries(scored: Scored, regions: list[Region]) -> pd.DataFrame:
+    """The measure's own columns. If there is no region, half of the points stand in to name them."""
+    if not regions:
+        labels = np.full(len(scored.points), -1)
+        labels[np.flatnonzero(scored.space.location >= 0)[::2]] = 0
+        return _summaries(scored, scored.regions(labels, 1)[0])[:0]
+    return pd.DataFrame([scored.measure.summary(each) if len(each.rows) else {} for each in regions])
+
+
 def _ranked_table(
     scored: Scored, regions: list[Region], rewards: np.ndarray, columns: dict[str, Any]
 ) -> gpd.GeoDataFrame:
@@ -233,7 +242,7 @@ def _ranked_table(
         "interestingness": np.array([each.interestingness for each in regions], float),
         "reward": rewards,
         **columns,
-        **pd.DataFrame([measure.summary(each) if len(each.rows) else {} for each in regions]),
+        **_summaries(scored, regions),
         **({"area_km2": areas / 1e6} if space.frame.round else {"area": areas}),
     }
     return gpd.GeoDataFrame(

@@ -94,6 +94,17 @@ def test_any_measure_works_with_any_algorithm(key, algorithm):
     assert result.fitness == pytest.approx(rd.evaluate(points, measure, result.labels).fitness, rel=1e-9)
 
 
+@pytest.mark.parametrize("key", [*MEASURES, "own"])
+def test_a_result_without_regions_has_the_same_columns(key):
+    points, _ = survey()
+    some, none = (
+        rd.discover(points, measure_for(key), permutations=0, alpha=1, min_points=least).regions
+        for least in (None, len(points) + 1)
+    )
+    assert len(some) and not len(none)
+    assert none.dtypes.to_dict() == some.dtypes.to_dict()
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("n", [2000, 5000])
 @pytest.mark.parametrize(
