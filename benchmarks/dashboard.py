@@ -82,15 +82,21 @@ def visit(browser: Any, folder: Path, **env: str) -> Iterator[tuple[Dashboard, i
 
 def launch(browser: Any, folder: Path) -> Iterator[Row]:
     """From starting the process to regions on the map, with empty and then full caches of compiled code."""
-    caches = dict.fromkeys(["NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX"], str(folder / "compiled"))
-    for name, goal in (("First launch, compiling", "20 s"), ("Later launch", "5 s")):
+
+    def seconds(cache: int) -> float:
+        caches = dict.fromkeys(["NUMBA_CACHE_DIR", "PYTHONPYCACHEPREFIX"], str(folder / f"compiled{cache}"))
         started = time.perf_counter()
         with visit(browser, folder, PYTHONDONTWRITEBYTECODE="", **caches) as (visitor, _):
             visitor.page.goto(visitor.url, wait_until="commit")
             visitor.page.locator(".st-key-sentence").wait_for(timeout=600_000)
             visitor.page.locator(".st-key-map canvas").first.wait_for()
             timed(visitor, lambda: None, files=0)
-            yield f"{name}, to regions on the map", f"{time.perf_counter() - started:.1f} s", goal
+            return time.perf_counter() - started
+
+    for name, goal in (("First launch, compiling", "20 s"), ("Later launch", "5 s")):
+        times = [seconds(cache) for cache in range(5)]
+        figures = f"{statistics.median(times):.1f} s (worst {max(times):.1f})"
+        yield f"{name}, to regions on the map", figures, goal
 
 
 def sliders(browser: Any, folder: Path) -> Iterator[Row]:

@@ -79,7 +79,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    with _importing:
+    with _importing, _never_collected():
         from ..basemap import basemap_lines
         from ..samples import sample
         from ..study import Study
@@ -87,9 +87,19 @@ def _warm_up() -> None:
 
         for name in ("maps", "question", "ranking", "search"):
             importlib.import_module(f"{__package__}.{name}")
+        basemap_lines()
     with collect_notices():
         Study(sample("kola")).run(KOLA.replace(permutations=0))
-    basemap_lines()
-    # Streamlit collects garbage after every rerun. This spares it the objects of the libraries.
     gc.collect()
     gc.freeze()
+
+
+@contextmanager
+def _never_collected() -> Iterator[None]:
+    """Streamlit collects garbage after every rerun. This spares it the objects of the libraries."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
