@@ -1,8 +1,8 @@
 """The default search: level sets of local interestingness at several scales, tested against chance."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
@@ -64,7 +64,7 @@ class MultiscaleSearch(Search):
 
     def __init__(self, problem: Problem, depths: range, refine: bool) -> None:
         super().__init__(problem)
-        self.depths, self.refine = depths, refine
+        self.refine = refine
         self.scales = WINDOW * 2 ** np.array(depths)
         self.stack = level_sets.Stack.of(problem.space, depths)
         self.least = np.maximum(self.scales / 2, problem.min_points)
@@ -84,12 +84,17 @@ class MultiscaleSearch(Search):
             self._sample(claims)
         else:
             self._peel(claims, chance, alpha, progress.part(0, 0.9))
-            plan = partial(MultiscaleSearch, depths=self.depths, refine=False)
-            drop_echoes(claims, plan, len(chance.best), alpha, progress.part(0.9, 1))
+            drop_echoes(claims, self._unrefined, len(chance.best), alpha, progress.part(0.9, 1))
         labels, cores = claims.regions()
         strata = np.array([core.stratum for core in cores], int)
         scales = self.scales[strata % len(self.scales)]
         return Found(labels, np.array([core.reward for core in cores]), strata, {"scale": scales})
+
+    def _unrefined(self, problem: Problem) -> Search:
+        """A search for the bare cores of another problem on the same locations. It shares the cells."""
+        search = copy.copy(self)
+        search.problem, search.refine = problem, False
+        return search
 
     def _sample(self, claims: Claims) -> None:
         nothing = np.zeros(len(self.problem.objective.sides) * len(self.scales))

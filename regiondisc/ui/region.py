@@ -83,9 +83,7 @@ def _points(result: Result, region: int) -> None:
 def _comparison(result: Result, _: int) -> None:
     table = memo(result, "comparison", result.comparison)
     name = str(table.columns.name or "value")
-    show_heat_map(
-        table.rename(index=region_number).rename(index=str), "Region", name, middle=1 if name == "λ" else None
-    )
+    show_heat_map(table.rename(index=region_number), "Region", name, middle=1 if name == "λ" else None)
     if len(table) < len(result.regions):
         st.caption(f"The best {len(table)} of {counted(len(result.regions), 'region')}.")
 
