@@ -13,6 +13,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 BENCHMARKS ?= accuracy false_alarms speed measures algorithms explore reading combining exports dashboard
 bench: .venv/installed-dev .venv/installed-bench

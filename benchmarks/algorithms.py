@@ -18,9 +18,9 @@ import pandas as pd
 
 import regiondisc as rd
 from regiondisc.algorithms import ALGORITHMS
+from regiondisc.core.parallel import Progress
 from regiondisc.errors import collect_notices
 from regiondisc.examples import EXAMPLES
-from regiondisc.parallel import Progress
 
 BUDGETS = {"schg": 0.5, "scmrg": 0.5, "mosaic": 2, "scah": 5, "clever": 10}
 MEASURES = {
@@ -56,10 +56,10 @@ def large(measure: rd.Measure, algorithm: rd.Algorithm, size: int) -> dict[str, 
     fresh = timed(lambda: rd.discover(points, measure, algorithm=algorithm, permutations=0))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     study = rd.Study(points)
-    study.space()
+    study.geometry()
     built = timed(lambda: study.run(settings))
     prepared = study.prepare(settings)
-    sums = prepared.null.draw(0)
+    sums = prepared.sampler.draw(0)
     shuffle = timed(lambda: prepared.search.maxima(sums, Progress()))
     regions = len(study.run(settings).regions)
     return {"fresh": fresh, "built": built, "shuffle": shuffle, "MB": round(peak), "regions": regions}

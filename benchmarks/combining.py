@@ -15,7 +15,7 @@ import rasterio
 import shapely
 
 import regiondisc as rd
-from regiondisc.basemap import basemap_lines
+from regiondisc.display.basemap import basemap_lines
 from regiondisc.errors import collect_notices
 
 BOX = (0, 42, 20, 54)

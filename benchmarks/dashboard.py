@@ -22,7 +22,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import regiondisc as rd
-from regiondisc.ui.first_settings import KOLA
+from regiondisc.project.first_settings import KOLA
 from tests.browser.driver import ROOT, Dashboard, serve, start_chromium
 
 Row = tuple[str, str, str]

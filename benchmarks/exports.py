@@ -69,7 +69,7 @@ def time_exports(result: rd.Result) -> None:
 
 def time_commands(result: rd.Result) -> None:
     """Each command in a process of its own, start-up included."""
-    start = [sys.executable, "-c", "from regiondisc.cli import main; main()"]
+    start = [sys.executable, "-c", "from regiondisc.cli.main import main; main()"]
     with tempfile.TemporaryDirectory() as folder:
         rd.save(result, Path(folder, "wells.csv"))
         for words in map(str.split, COMMANDS):

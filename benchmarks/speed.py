@@ -81,7 +81,7 @@ def main() -> None:
     print(pd.DataFrame(table).fillna("").to_string())
     start = time.perf_counter()
     subprocess.run(
-        [sys.executable, "-c", "from regiondisc.cli import main; main()", "--help"],
+        [sys.executable, "-c", "from regiondisc.cli.main import main; main()", "--help"],
         check=True,
         capture_output=True,
     )

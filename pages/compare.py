@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from regiondisc.ui import compare, compare_choice, shell, state, tune
+from regiondisc.ui import shell, state
+from regiondisc.ui.compare import choice, views
+from regiondisc.ui.tune import shared
 
 present, source = st.columns([3, 2], gap="medium", vertical_alignment="bottom")
 with source:
@@ -10,17 +12,17 @@ with source:
 comparison = None
 with st.container(), shell.explained():
     with st.sidebar, st.container(gap="xsmall"):
-        settings = compare_choice.choose()
-    comparison = compare.follow(settings)
+        settings = choice.choose()
+    comparison = views.follow(settings)
 with present:
-    if compare_choice.of_runs():
+    if choice.of_runs():
         st.subheader("Two earlier runs, side by side", anchor=False)
     else:
-        tune.show_present()
+        shared.show_present()
 
 if comparison is not None:
     with st.container():
-        compare.show_figures(comparison)
+        views.show_figures(comparison)
     with st.container(horizontal=True):
         footprints = st.toggle(
             "Footprints",
@@ -28,13 +30,13 @@ if comparison is not None:
             help="Outline exactly each region's own points, in place of its convex hull.",
             persist_state="session",
         )
-        cells = compare.has_cells(settings) and st.toggle(
+        cells = views.has_cells(settings) and st.toggle(
             "SCMRG's cells",
             True,
             key="compare-cells",
             help="The grid cells that SCMRG kept at each level, before it merged them into regions.",
             persist_state="session",
         )
-    compare.show_maps(comparison, footprints, cells)
-    compare.show_agreement(comparison)
-    compare.show_differences(comparison)
+    views.show_maps(comparison, footprints, cells)
+    views.show_agreement(comparison)
+    views.show_differences(comparison)

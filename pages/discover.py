@@ -5,8 +5,10 @@ import streamlit as st
 from regiondisc import columns
 from regiondisc.errors import InputError
 from regiondisc.layers.origin import SampleNode
-from regiondisc.ui import maps, question, ranking, region, search, shell, state
-from regiondisc.ui.text import plain, show_notices
+from regiondisc.ui import search, shell, state
+from regiondisc.ui.discover import question, ranking, region
+from regiondisc.ui.widgets import maps
+from regiondisc.ui.widgets.text import plain, show_notices
 
 asked, source = st.columns([3, 1], gap="medium", vertical_alignment="bottom")
 on_map, found = st.columns([1, 1], gap="medium")

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from regiondisc.ui import publish, recipes, search, shell, state
+from regiondisc.ui import search, shell, state
+from regiondisc.ui.publish import exports, recipes
 
 figure, files = st.columns([1, 1], gap="large")
 with st.sidebar:
@@ -11,13 +12,13 @@ with opening, shell.explained():
     recipes.open_recipe()
 with settings:
     layer = state.choose_layer()
-    options = publish.edit_options(layer)
+    options = exports.edit_options(layer)
 
 with figure:
     result = search.require_result()
     if result is not None:
-        publish.show_preview(result, options)
+        exports.show_preview(result, options)
 with files:
     if result is not None:
-        publish.show_downloads(result, layer, options)
+        exports.show_downloads(result, layer, options)
     recipes.show_recipe(layer, state.current_settings())

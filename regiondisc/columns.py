@@ -2,7 +2,7 @@
 
 A lab value such as ``<0.5`` is stored as the number 0.5, with ``<`` in a companion column named
 ``<column>_qualifier``. Being a column, the mark follows its row through sorting, filters, joins and
-exports. Units are in ``table.attrs["units"]``, by column name.
+exports. Units are in the table's `Metadata`.
 """
 
 import difflib
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from .core.metadata import Metadata
 from .errors import InputError, listing
 
 Kind = Literal["boolean", "number", "date", "category", "geometry"]
@@ -73,7 +74,7 @@ def numbers(table: pd.DataFrame, name: str) -> np.ndarray:
 
 def unit(table: pd.DataFrame, name: str) -> str:
     """The column's unit, or an empty string."""
-    return table.attrs.get("units", {}).get(name, "")
+    return Metadata(table).units.get(name, "")
 
 
 def qualifier_name(name: str) -> str:
@@ -148,7 +149,7 @@ def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:
 
 
 def _is_variable(table: pd.DataFrame, name: str) -> bool:
-    spent = [*table.attrs.get("coordinates", ()), *table.attrs.get("flags", ())]
+    spent = [*Metadata(table).coordinates, *Metadata(table).flags]
     if _NOT_A_VARIABLE.search(str(name)) or name in spent:
         return False
     values = table[name].dropna()

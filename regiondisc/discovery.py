@@ -9,10 +9,11 @@ import pandas as pd
 
 from . import columns
 from .algorithms import Algorithm
+from .core.parallel import Callback
 from .errors import InputError, collect_notices, notify
 from .measures import Measure
-from .parallel import Callback
-from .result import Result, Scored
+from .ranking import Scored
+from .result import Result
 from .settings import Settings
 from .study import Study, objective
 
@@ -29,6 +30,7 @@ def discover(
     min_points: int | None = None,
     max_points: int | None = None,
     max_gap: float | None = None,
+    null: str | None = None,
     progress: Callback | None = None,
     executor: Executor | None = None,
 ) -> Result:
@@ -52,7 +54,9 @@ def discover(
     To search one table many times, a `Study` is quicker.
     """
     chosen: Any = algorithm
-    settings = Settings(measure, chosen, beta, alpha, seed, permutations, min_points, max_points, max_gap)
+    settings = Settings(
+        measure, chosen, beta, alpha, seed, permutations, min_points, max_points, max_gap, null
+    )
     return Study(points).run(settings, progress, executor)
 
 
@@ -74,12 +78,15 @@ def evaluate(points: gpd.GeoDataFrame, measure: Measure, labels: Any, beta: floa
         tally, used = study.tally(settings.measure)
     for notice in notices:
         notify(notice)
+    space, outlines, _ = study.geometry(used)
     scored = Scored(
-        points, study.space(used), settings.measure, tally, objective(settings.measure, tally, settings.beta)
+        points, space, outlines, settings.measure, tally, objective(settings.measure, tally, settings.beta)
     )
     untested = {
         "p_value": np.full(len(names), np.nan),
         "significant": pd.array([None] * len(names), "boolean"),
     }
-    keep, labels = np.ones(len(names), bool), np.where(used, codes, -1)
-    return Result.ranked(scored, settings, labels, untested, keep, notices, {}, pd.Index(names.tolist()))
+    labels = np.where(used, codes, -1)
+    return Result.ranked(
+        scored, settings, labels, np.full(len(labels), -1), untested, notices, {}, pd.Index(names.tolist())
+    )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import regiondisc
 
-from .parameters import Configurable, Parameter
+from .core.parameters import Configurable, Parameter
 
 _MARKED = re.compile(r"(<!-- parameters: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _KINDS = {

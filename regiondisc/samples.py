@@ -7,6 +7,7 @@ from pathlib import Path
 import geopandas as gpd
 import pandas as pd
 
+from .core.metadata import Metadata
 from .errors import InputError, listing
 
 _PACKAGE = Path(__file__).parent
@@ -107,7 +108,7 @@ def sample(name: str) -> gpd.GeoDataFrame:
     table = pd.read_csv(entry.path, dtype={"fips": str}, parse_dates=list(entry.dates))
     x, y = (table.pop(axis) for axis in entry.axes)
     points = gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(x, y), crs=entry.crs)
-    points.attrs = {"units": dict(entry.units), "credits": [entry.credit]}
+    Metadata(points).update(units=dict(entry.units), credits=[entry.credit])
     return points
 
 

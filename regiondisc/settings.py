@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from .algorithms import ALGORITHMS, Algorithm, Multiscale
+from .core.parameters import Configurable, parameter
 from .errors import InputError, listing
+from .inference.nulls import NULL_MODELS, NullModel
 from .measures import MEASURES, Measure
-from .parameters import Configurable, parameter
 
 
 class Settings(Configurable):
@@ -44,6 +45,7 @@ class Settings(Configurable):
         "How many shuffles the p-values rest on. Unless set, 999 on small data and 99 on large. "
         "0 gives no p-values.",
         default=None,
+        automatic=True,
         low=0,
         high=99_999,
         advanced=True,
@@ -65,9 +67,19 @@ class Settings(Configurable):
         "The longest step between neighbouring points of one region. "
         "Unless set, it is drawn from their spacing.",
         default=None,
+        automatic=True,
         low=0,
         open_low=True,
         unit="m",
+        advanced=True,
+    )
+    null: str | None = parameter(
+        "choice",
+        "Null model",
+        "What chance data is like. Unless set, the model that suits the measure.",
+        default=None,
+        automatic=True,
+        choices=tuple(NULL_MODELS),
         advanced=True,
     )
 
@@ -80,6 +92,16 @@ class Settings(Configurable):
                 f"min_points is {self.min_points}, which is over max_points, {self.max_points}. "
                 "Change one of them."
             )
+        if self.null not in (None, *self.measure.null_models):
+            raise InputError(
+                f"The null model {self.null!r} does not suit this measure. "
+                f"Leave it unset, or choose one of {listing(self.measure.null_models)}."
+            )
+
+    @property
+    def null_model(self) -> NullModel:
+        """The chosen null model, or else the measure's default."""
+        return NULL_MODELS[self.null or self.measure.null_models[0]]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values, in which the measure and the algorithm each have a ``name``."""

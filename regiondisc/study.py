@@ -16,17 +16,19 @@ import shapely
 from numba.core.errors import NumbaError
 
 from .algorithms.base import Found, Search
-from .compiled import compiled_score
+from .algorithms.problem import Problem
+from .core.compiled import compiled_score
+from .core.objective import Objective, Sizing, summed_statistics
+from .core.parallel import Callback, Progress
 from .errors import InputError, collect_notices, listing, notify
+from .inference.significance import MonteCarloTest, NullDistribution, fewest_shuffles
 from .measures.base import Measure, Tally
-from .nulls import Null, Shuffle
-from .parallel import Callback, Progress
-from .problem import Objective, Problem, summed_statistics
-from .result import Result, Scored
+from .ranking import Scored
+from .result import Result
 from .settings import Settings
-from .significance import Chance, Shuffles, fewest_shuffles
 from .space.frame import Frame
-from .space.space import Space
+from .space.geometry import Geometry
+from .space.shuffle import Sampler
 
 MAX_POINTS = 5_000_000
 SMALL_DATA = 2500  # locations, up to which 999 shuffles are the default
@@ -39,6 +41,7 @@ class Prepared:
 
     measure: Measure
     tally: Tally
+    geometry: Geometry
     search: Search
     notices: tuple[str, ...]
 
@@ -48,15 +51,15 @@ class Prepared:
         return self.search.problem
 
     @cached_property
-    def null(self) -> Null:
+    def sampler(self) -> Sampler:
         """The source of chance data."""
-        space = self.problem.space
-        return self.measure.null(self.tally, space, Shuffle.of(space, self.problem.sums, self.tally.columns))
+        problem = self.problem
+        return problem.null_model.sampler(self.measure, self.tally, problem.space, problem.sums)
 
     @cached_property
-    def shuffles(self) -> Shuffles:
-        """The shuffles run so far."""
-        return Shuffles(self.search.maxima, self.null, self.problem.seed)
+    def test(self) -> MonteCarloTest:
+        """The test against chance, with the draws made so far."""
+        return MonteCarloTest(self.search.maxima, self.sampler, self.problem.seed)
 
 
 class Study:
@@ -68,13 +71,13 @@ class Study:
     def __init__(self, points: gpd.GeoDataFrame) -> None:
         self.xy = _coordinates(points)
         self.points, self.frame = points, Frame(points.crs)
-        self._spaces, self._prepared = _Recent(3), _Recent(1 if len(points) > 200_000 else 4)
+        self._geometries, self._prepared = _Recent(3), _Recent(1 if len(points) > 200_000 else 4)
 
-    def space(self, used: np.ndarray | None = None, max_gap: float | None = None) -> Space:
+    def geometry(self, used: np.ndarray | None = None, max_gap: float | None = None) -> Geometry:
         """The geometry of the `used` rows; by default, of all that have a location."""
         used = np.isfinite(self.xy).all(axis=1) if used is None else used
         key = np.packbits(used).tobytes(), max_gap
-        return self._spaces.get(key, lambda: Space(self.xy, self.frame, used, max_gap))
+        return self._geometries.get(key, lambda: Geometry.of_points(self.xy, self.frame, used, max_gap))
 
     def tally(self, measure: Measure) -> tuple[Tally, np.ndarray]:
         """The measure's statistics, and which rows take part. The others are reported."""
@@ -105,23 +108,29 @@ class Study:
         measure = settings.measure.for_search()
         with collect_notices() as notices:
             tally, used = self.tally(measure)
-            space = self.space(used, settings.max_gap)
+            geometry = self.geometry(used, settings.max_gap)
+            space = geometry.space
             most = settings.max_points or (
                 _sample_size(used.sum(), settings.min_points) if measure.sampling else np.inf
             )
             sums = summed_statistics(tally.columns, space.location, space.size)
             fewest = settings.min_points or tally.least
+            rewarded = objective(measure, tally, settings.beta, most)
             problem = Problem(
                 space,
                 sums,
-                objective(measure, tally, settings.beta, most),
+                rewarded,
+                dataclasses.replace(
+                    rewarded, params=np.array(settings.measure.plain_params(tally), float, ndmin=1)
+                ),
+                settings.null_model,
                 tally.least,
                 fewest,
                 measure.sampling,
                 settings.seed,
             )
             search = settings.algorithm.plan(problem)
-        return Prepared(measure, tally, search, tuple(notices))
+        return Prepared(measure, tally, geometry, search, tuple(notices))
 
     def run(
         self, settings: Settings, progress: Callback | None = None, executor: Executor | None = None
@@ -131,15 +140,13 @@ class Study:
         whole.part(0, 0.1, "Preparing")(0)
         prepared = self.prepare(settings)
         count, reported = _shuffle_count(settings, prepared.problem)
-        chance = None
+        null = None
         if count:
             observed = prepared.search.observed(whole.part(0.1, 0.15, "Searching"))
             shuffling = whole.part(0.15, 0.9, "Testing against shuffled data")
-            chance = prepared.shuffles.chance(observed, count, settings.alpha, executor, shuffling)
-        found = prepared.search.find(
-            chance, settings.alpha, whole.part(0.9 if count else 0.1, 1, "Searching")
-        )
-        result = self.result(settings, prepared, found, chance, reported)
+            null = prepared.test.null_distribution(observed, count, settings.alpha, executor, shuffling)
+        found = prepared.search.find(null, settings.alpha, whole.part(0.9 if count else 0.1, 1, "Searching"))
+        result = self.result(settings, prepared, found, null, reported)
         for notice in result.notices:
             notify(notice)
         whole.part(1, 1, "Done")(1)
@@ -150,39 +157,34 @@ class Study:
         settings: Settings,
         prepared: Prepared,
         found: Found,
-        chance: Chance | None,
+        null: NullDistribution | None,
         reported: bool = True,
     ) -> Result:
         """What a search found, tested against `chance`, ranked and explained."""
         problem, count = prepared.problem, len(found.tested)
-        labels = np.append(found.labels, -1)[problem.space.location]
+        labels, cores = (np.append(each, -1)[problem.space.location] for each in (found.labels, found.cores))
         p_values = np.full(count, np.nan)
-        if chance is not None:
-            p_values = chance.p_values(chance.strength(found.tested, found.strata))
+        if null is not None:
+            p_values = null.p_values(null.strength(found.tested, found.strata))
         columns = {
             "p_value": p_values if reported else np.full(count, np.nan),
             "significant": pd.arrays.BooleanArray(p_values <= settings.alpha, np.isnan(p_values)),
         }
         details = {
-            "max_gap": problem.space.max_gap,
-            "shuffles": 0 if chance is None else len(chance.best),
+            "max_gap": prepared.geometry.max_gap,
+            "shuffles": 0 if null is None else null.draws,
             **found.details,
         }
-        scored = Scored(self.points, problem.space, prepared.measure, prepared.tally, problem.objective)
-        keep = np.ones(count, bool)
-        if prepared.measure != settings.measure and not settings.algorithm.needs_shuffles:
-            keep = (p_values <= settings.alpha) | ~self._specks(settings, scored, labels, count)
-        return Result.ranked(
-            scored, settings, labels, columns | found.columns, keep, prepared.notices, details
+        scored = Scored(
+            self.points,
+            problem.space,
+            prepared.geometry.outlines,
+            prepared.measure,
+            prepared.tally,
+            problem.objective,
         )
-
-    def _specks(self, settings: Settings, scored: Scored, labels: np.ndarray, count: int) -> np.ndarray:
-        """Tiny regions that the plain formula would credit to another, unsupported pattern."""
-        with collect_notices():
-            plain = objective(settings.measure, self.tally(settings.measure)[0], settings.beta)
-        sums = summed_statistics(scored.tally.columns, labels, count)
-        return (plain.rewards(sums) != scored.objective.rewards(sums)) & (
-            sums[:, 0] < 10 * scored.tally.least
+        return Result.ranked(
+            scored, settings, labels, cores, columns | found.columns, prepared.notices, details
         )
 
 
@@ -197,9 +199,9 @@ def objective(measure: Measure, tally: Tally, beta: float, max_points: float = n
             f"returns a number, using only arithmetic, loops, math and NumPy. numba says: {error}"
         ) from error
     params = np.array(tally.params, float, ndmin=1)
-    return Objective(
-        function, params, np.array(list(tally.sides) or [params], float), beta, float(max_points)
-    )
+    sides = list(tally.sides) or [params if tally.search_params is None else tally.search_params]
+    sizing = Sizing(float(beta), float(max_points), tally.size)
+    return Objective(function, params, np.array(sides, float), sizing, tally.exposure)
 
 
 class _Recent:

@@ -33,7 +33,7 @@ def planted(n=2000, seed=0, shape=disc, inside=0.7, outside=0.15):
 
 def is_contiguous(points, result):
     """Whether each region is connected in the contiguity graph of all the points."""
-    space = rd.Study(points).space(max_gap=result.settings.max_gap)
+    space = rd.Study(points).geometry(max_gap=result.settings.max_gap).space
     labels = np.full(space.size, -1)
     labels[space.location] = result.labels
     return space.graph.pieces(labels).max() + 1 == len(result.regions)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from regiondisc.basemap import BASEMAP_PATH
+from regiondisc.display.basemap import BASEMAP_PATH
 from regiondisc.samples import SAMPLES
 from tests.browser import driver
 

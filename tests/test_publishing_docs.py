@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import regiondisc as rd
-from regiondisc import cli, reference
+from regiondisc import reference
+from regiondisc.cli.main import main
 from tests.documented import ROOT, blocks, run_python
 from tests.export import cases
 
@@ -20,7 +21,7 @@ def follow(page):
     """Run the page's Python and then its commands, and return the Python's variables."""
     names = run_python(f"docs/{page}")
     for line in "".join(blocks(f"docs/{page}", "sh")).splitlines():
-        cli.main(shlex.split(line)[1:])
+        main(shlex.split(line)[1:])
     return names
 
 

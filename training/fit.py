@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from regiondisc.algorithms import network
-from regiondisc.algorithms.sketch import CHANNELS
+from regiondisc.algorithms.multiscale.edges import network
+from regiondisc.algorithms.multiscale.edges.raster import CHANNELS
 
 from .maps import POINTS
 

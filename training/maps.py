@@ -18,11 +18,11 @@ import shapely
 from scipy.special import expit, logit
 
 import regiondisc as rd
-from regiondisc.algorithms.edges import Edges
-from regiondisc.algorithms.multiscale import MultiscaleSearch
-from regiondisc.algorithms.sketch import Sketch
+from regiondisc.algorithms.multiscale.edges.raster import Sketch
+from regiondisc.algorithms.multiscale.edges.refinement import Edges
+from regiondisc.algorithms.multiscale.search import MultiscaleSearch
+from regiondisc.core.parallel import InlineExecutor, Progress
 from regiondisc.errors import collect_notices
-from regiondisc.parallel import InlineExecutor, Progress
 from regiondisc.study import Prepared
 
 from . import shapes
@@ -114,8 +114,8 @@ def examples(seed: int) -> Iterator[Example]:
 
 def _searched(rng: np.random.Generator, prepared: Prepared, planted: Planted) -> Iterator[Example]:
     search, space, quiet = cast(MultiscaleSearch, prepared.search), prepared.problem.space, Progress()
-    chance = prepared.shuffles.chance(search.observed(quiet), 19, 0.1, InlineExecutor(), quiet)
-    cores, covered = search.cores(chance, chance.tolls(0.1), np.ones(space.size, bool))
+    null = prepared.test.null_distribution(search.observed(quiet), 19, 0.1, InlineExecutor(), quiet)
+    cores, covered = search.cores(null, null.critical_values(0.1), np.ones(space.size, bool))
     strength, edges = np.bincount(space.location, planted.strength), Edges(prepared.problem)
     for place in sorted({0, int(rng.integers(len(cores)))}) if cores else ():
         if sketch := edges.sketch(cores[place], np.flatnonzero(~covered)):

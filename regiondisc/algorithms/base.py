@@ -5,10 +5,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..parallel import Progress
-from ..parameters import Configurable
-from ..problem import Problem, summed
-from ..significance import Chance
+from ..core.objective import POINTS, summed
+from ..core.parallel import Progress
+from ..core.parameters import Configurable
+from ..inference.significance import NullDistribution
+from .problem import Problem
+
+_SMALL = 10  # a cluster is small if it has under this many times the fewest points that can be scored
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +20,8 @@ class Found:
 
     labels
         Each location's region, numbered from 0, or -1.
+    cores
+        The same for the locations that were tested.
     tested, strata
         For each region, the reward that its p-value rests on, and the stratum in which that was found.
     columns
@@ -26,6 +31,7 @@ class Found:
     """
 
     labels: np.ndarray
+    cores: np.ndarray
     tested: np.ndarray
     strata: np.ndarray
     columns: dict[str, np.ndarray] = field(default_factory=dict)
@@ -49,7 +55,7 @@ class Search:
         """The `maxima` of the real data."""
         return self.maxima(self.problem.sums, progress)
 
-    def find(self, chance: Chance | None, alpha: float, progress: Progress) -> Found:
+    def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
         """The regions of the real data. `chance` is None if there were no shuffles."""
         raise NotImplementedError
 
@@ -67,9 +73,20 @@ class PartitionSearch(Search):
         return self._best_by_side(self._rewarded(sums, progress))
 
     def observed(self, progress: Progress) -> np.ndarray:
-        return self._best_by_side(self.find(None, 1, progress))
+        return self._best_by_side(self._real(progress))
 
-    def find(self, chance: Chance | None, alpha: float, progress: Progress) -> Found:
+    def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
+        """Small clusters that only the search's safeguards give their score are kept only if significant."""
+        found, problem = self._real(progress), self.problem
+        totals = summed(problem.sums, found.labels, len(found.tested))
+        kept = problem.plain_objective.rewards(totals) == found.tested
+        kept |= totals[:, POINTS] >= _SMALL * problem.least
+        if null is not None:
+            kept |= found.tested > null.critical_values(alpha)[found.strata]
+        labels = renumbered(found.labels, np.flatnonzero(kept), len(kept))
+        return Found(labels, labels, found.tested[kept], found.strata[kept], {}, found.details)
+
+    def _real(self, progress: Progress) -> Found:
         if self._found is None:
             self._found = self._rewarded(self.problem.sums, progress)
         return self._found
@@ -81,8 +98,10 @@ class PartitionSearch(Search):
         totals = summed(sums, labels, count)
         rewards = objective.rewards(totals)
         kept = (rewards > 0) & (np.bincount(labels + 1, minlength=count + 1)[1:] >= self.problem.min_points)
+        labels = renumbered(labels, np.flatnonzero(kept), count)
         return Found(
-            renumbered(labels, np.flatnonzero(kept), count),
+            labels,
+            labels,
             rewards[kept],
             objective.side_of(totals[kept]),
             {},

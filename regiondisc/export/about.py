@@ -5,12 +5,13 @@ from typing import Any
 import pandas as pd
 
 from .. import columns
+from ..core.metadata import Metadata
+from ..core.parameters import Configurable, Parameter
 from ..errors import notify
 from ..layers.layer import Layer
 from ..layers.origin import sources
 from ..measures.classes import Class
-from ..parameters import Configurable, Parameter
-from ..result import Result
+from ..ranking import Ranking
 from ..space.frame import Frame
 from ..version import program
 from .options import ExportOptions
@@ -22,14 +23,14 @@ P_VALUE_MEANING = (
 )
 
 
-def title_of(result: Result, options: ExportOptions) -> str:
+def title_of(result: Ranking, options: ExportOptions) -> str:
     """The given title, or else the measure's question."""
     return options.title or result.measure.question or f"Regions by {type(result.measure).__name__}"
 
 
-def credit_of(result: Result, options: ExportOptions) -> str:
+def credit_of(result: Ranking, options: ExportOptions) -> str:
     """The given credit, then those that the data carries."""
-    return " ".join(dict.fromkeys(filter(None, [options.credit, *result.points.attrs.get("credits", ())])))
+    return " ".join(dict.fromkeys(filter(None, [options.credit, *Metadata(result.points).credits])))
 
 
 def layer_notes(layer: Layer) -> list[str]:
@@ -38,7 +39,7 @@ def layer_notes(layer: Layer) -> list[str]:
     notes = [f"Read from {name} (SHA-256 {digest})." for name, digest in files]
     for stage in reversed(stages(layer)):
         notes += stage.report.found + stage.report.notices()
-    return [note for note in dict.fromkeys(notes) if note not in layer.data.attrs.get("credits", ())]
+    return [note for note in dict.fromkeys(notes) if note not in Metadata(layer.data).credits]
 
 
 def repeat_notices(layer: Layer) -> None:
@@ -53,24 +54,19 @@ def stages(layer: Layer) -> list[Layer]:
     return [layer, *(stages(layer.previous) if layer.previous else ())]
 
 
-def was_searched(result: Result) -> bool:
-    """Whether the regions were found, and not given to `evaluate`."""
-    return "shuffles" in result.details
-
-
-def parameters(result: Result) -> list[tuple[str, str]]:
+def parameters(result: Ranking) -> list[tuple[str, str]]:
     """Every setting in words, with the value drawn from the data where it was left open."""
     measure, settings, crs = result.measure, result.settings, result.points.crs
     rows = [("Points used", f"{result.n_used:,} of {len(result.points):,}")]
     rows += [("Coordinate system", crs.name if crs else "none: a plain plane")]
-    rows += [("Measure", type(measure).__name__), *_declared(result, measure)]
-    if not was_searched(result):
-        return [*rows, _declared(result, settings)[0]]
-    rows += [("Algorithm", settings.algorithm.title), *_declared(result, settings.algorithm)]
-    return [*rows, *_declared(result, settings)]
+    rows += [("Measure", type(measure).__name__), *_parameter_rows(result, measure)]
+    if not result.searched:
+        return [*rows, _parameter_rows(result, settings)[0]]
+    rows += [("Algorithm", settings.algorithm.title), *_parameter_rows(result, settings.algorithm)]
+    return [*rows, *_parameter_rows(result, settings)]
 
 
-def about_table(result: Result, options: ExportOptions) -> pd.DataFrame:
+def about_table(result: Ranking, options: ExportOptions) -> pd.DataFrame:
     """The parameters, units, notices, credit and methods as items and values."""
     units = {name: columns.unit(result.points, name) for name in result.points.columns}
     rows = [
@@ -85,10 +81,10 @@ def about_table(result: Result, options: ExportOptions) -> pd.DataFrame:
     return pd.DataFrame([row for row in rows if row[1]], columns=["item", "value"], dtype="str")
 
 
-def methods(result: Result) -> str:
+def methods(result: Ranking) -> str:
     """A paragraph for a paper's methods section."""
     measure, settings = result.measure, result.settings
-    chosen = "; ".join(f"{name}: {value}" for name, value in _declared(result, measure, terse=True))
+    chosen = "; ".join(f"{name}: {value}" for name, value in _parameter_rows(result, measure, terse=True))
     ranking = (
         f"Each region r has an interestingness i(r) under the {type(measure).__name__} measure"
         f"{f' ({chosen})' if chosen else ''}, and regions are ranked by the reward i(r)·|r|^β, where |r| is "
@@ -97,7 +93,7 @@ def methods(result: Result) -> str:
     framework = (
         f"with {program()}, which follows the reward-based region discovery framework of Eick and colleagues"
     )
-    if not was_searched(result):
+    if not result.searched:
         given = "The regions were given in advance, not searched for, and were not tested for significance."
         return f"Regions of {result.n_used:,} points were scored {framework}. {ranking} {given}"
     search = (
@@ -109,15 +105,15 @@ def methods(result: Result) -> str:
     return " ".join([opening, ranking, search, _testing(result), outlines])
 
 
-def _testing(result: Result) -> str:
+def _testing(result: Ranking) -> str:
     settings, shuffles = result.settings, result.details["shuffles"]
     if result.measure.sampling:
         return "This measure asks for ordinary regions to sample from, so there is no test."
     if not shuffles:
         return "The regions were not tested against chance, and pure noise gives such regions too."
     repeated = (
-        f"The search was repeated on {shuffles:,} random data sets, in which the locations stay "
-        "in place and the values are redistributed among them."
+        f"The search was repeated on {shuffles:,} random data sets, "
+        f"in which {settings.null_model.description}."
     )
     if getattr(settings.algorithm, "refine", False):
         repeated += (
@@ -140,7 +136,7 @@ def _testing(result: Result) -> str:
     return " ".join([repeated, defined, kept, P_VALUE_MEANING])
 
 
-def _declared(result: Result, item: Configurable, terse: bool = False) -> list[tuple[str, str]]:
+def _parameter_rows(result: Ranking, item: Configurable, terse: bool = False) -> list[tuple[str, str]]:
     """An item's parameters as names and values. `terse` prefers symbols, and leaves out what is unset."""
     rows = []
     for name, declaration in item.parameters().items():
@@ -161,9 +157,9 @@ def _declared(result: Result, item: Configurable, terse: bool = False) -> list[t
     return rows
 
 
-def _worded(result: Result, declaration: Parameter, value: Any) -> str:
+def _worded(result: Ranking, declaration: Parameter, value: Any) -> str:
     if value is None or value == ():
-        return "automatic" if "Unless set" in declaration.help else "not set"
+        return declaration.when_unset
     if isinstance(value, tuple):
         words = [_worded(result, declaration, each) for each in value]
         return ", ".join(f"{{{each}}}" if isinstance(value[0], tuple) else each for each in words)
@@ -171,11 +167,11 @@ def _worded(result: Result, declaration: Parameter, value: Any) -> str:
         return _class_with_cut(result, value)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    unit = "" if declaration.unit == "m" and not Frame(result.points.crs).round else declaration.unit
+    unit = "" if declaration.unit == "m" and not Frame(result.points.crs).on_ellipsoid else declaration.unit
     return f"{value:,.12g} {unit}".strip() if isinstance(value, float) else f"{value} {unit}".strip()
 
 
-def _class_with_cut(result: Result, cls: Class) -> str:
+def _class_with_cut(result: Ranking, cls: Class) -> str:
     points, located = result.points, result.points.geometry.count_coordinates() > 0
     if cls.column not in points.columns:  # a parent in a class hierarchy
         return cls.name

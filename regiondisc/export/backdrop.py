@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ..basemap import basemap_lines
+from ..display.basemap import basemap_lines
 from .drawing import INK, SMALL
 from .projection import Projection, degree_label
 

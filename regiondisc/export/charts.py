@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from ..charts import Chart
-from ..colours import CATEGORIES, OTHER
+from ..core.charts import Chart
+from ..display.colours import CATEGORIES, OTHER
 from .drawing import SMALL, Sheet, wrapped
 
 MOST_BARS = 24

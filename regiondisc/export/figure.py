@@ -15,15 +15,15 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 
 from .. import columns
-from ..basemap import BASEMAP_CREDIT
-from ..colours import BLANK, OTHER, Colouring, colour_by, doubtful, member_colouring, region_colouring
-from ..result import Result
+from ..display.basemap import BASEMAP_CREDIT
+from ..display.colours import BLANK, OTHER, Colouring, colour_by, doubtful, member_colouring, region_colouring
+from ..display.numbering import region_numbers
+from ..ranking import Ranking
 from .about import credit_of
 from .backdrop import draw_backdrop, draw_scale_bar
 from .drawing import INK, MM_PER_INCH, SMALL, Sheet, wrapped
 from .options import ExportOptions
 from .projection import Projection
-from .tables import region_numbers
 
 MOST_NUMBERS, MOST_DOUBTFUL_NUMBERS = 60, 10
 MOST_VECTOR_POINTS = 10_000
@@ -31,7 +31,7 @@ _LEFT, _GAP = 0.6, 0.09  # inches
 _LETTERS_PER_INCH = 17  # at the small size, with room to spare
 
 
-def plot(result: Result, **options: Any) -> Sheet:
+def plot(result: Ranking, **options: Any) -> Sheet:
     """The map as a matplotlib figure. Save it with its `savefig`, or with `regiondisc.save`.
 
     The keywords are `footprints`, `colour`, `title`, `credit` and `width`: see `ExportOptions`.
@@ -39,22 +39,22 @@ def plot(result: Result, **options: Any) -> Sheet:
     return draw(result, ExportOptions.from_dict(options))
 
 
-def png(result: Result, options: ExportOptions) -> bytes:
+def png(result: Ranking, options: ExportOptions) -> bytes:
     """The map as pixels."""
     return draw(result, options).to_bytes("png", options.dpi)
 
 
-def svg(result: Result, options: ExportOptions) -> bytes:
+def svg(result: Ranking, options: ExportOptions) -> bytes:
     """The map as a drawing. Over `MOST_VECTOR_POINTS` points become one picture within it."""
     return draw(result, options).to_bytes("svg", options.dpi)
 
 
-def pdf(result: Result, options: ExportOptions) -> bytes:
+def pdf(result: Ranking, options: ExportOptions) -> bytes:
     """Like `svg`, with the fonts embedded."""
     return draw(result, options).to_bytes("pdf", options.dpi)
 
 
-def draw(result: Result, options: ExportOptions) -> Sheet:
+def draw(result: Ranking, options: ExportOptions) -> Sheet:
     """The map, at its printed size."""
     projection, width = Projection.of(result.points.geometry), options.width / MM_PER_INCH
     xy = projection.points(result.points.geometry)
@@ -86,7 +86,7 @@ def _frame(xy: np.ndarray, shapes: np.ndarray) -> shapely.Polygon:
     return shapely.box(*((low + high - size) / 2), *((low + high + size) / 2))
 
 
-def _draw_regions(axes: Axes, result: Result, shapes: np.ndarray) -> list[Artist]:
+def _draw_regions(axes: Axes, result: Ranking, shapes: np.ndarray) -> list[Artist]:
     """Draw and number the regions, and return their entries for the legend."""
     colouring, faint = region_colouring(result), doubtful(result)
     colours = [colouring.colours[code] for code in colouring.codes]
@@ -116,7 +116,7 @@ def _draw_regions(axes: Axes, result: Result, shapes: np.ndarray) -> list[Artist
     return keys
 
 
-def _numbered(result: Result) -> np.ndarray:
+def _numbered(result: Ranking) -> np.ndarray:
     """Which regions get a number. Those that could be chance must not bury the others."""
     return np.arange(len(result.regions)) < np.where(doubtful(result), MOST_DOUBTFUL_NUMBERS, MOST_NUMBERS)
 
@@ -146,7 +146,7 @@ def _draw_numbers(axes: Axes, regions: list[tuple[shapely.Geometry, str, str]]) 
 
 
 def _draw_points(
-    axes: Axes, result: Result, xy: np.ndarray, options: ExportOptions, width: float
+    axes: Axes, result: Ranking, xy: np.ndarray, options: ExportOptions, width: float
 ) -> list[Artist]:
     """Draw the points, and return their entries for the legend."""
     colouring = _point_colouring(result, options.colour)
@@ -175,14 +175,14 @@ def _draw_points(
     return keys
 
 
-def _point_colouring(result: Result, name: str | None) -> Colouring:
+def _point_colouring(result: Ranking, name: str | None) -> Colouring:
     if name is None:
         return member_colouring(result)
     unit = columns.unit(result.points, name)
     return colour_by(columns.column(result.points, name), f"{name} ({unit})" if unit else str(name))
 
 
-def _caption(result: Result, options: ExportOptions, projection: Projection) -> str:
+def _caption(result: Ranking, options: ExportOptions, projection: Projection) -> str:
     outlined = (
         "Regions are drawn as footprints." if options.footprints else "Regions are drawn as convex hulls."
     )

@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import columns
+from ..core.metadata import Metadata
 from ..errors import InputError, listing
+from ..space.wgs84 import require_earth
 from .options import ExportOptions
-from .wgs84 import require_earth
 from .writing import AnyPath, check_target, write_whole
 
 if TYPE_CHECKING:
     import geopandas as gpd
 
-    from ..result import Result
+    from ..ranking import Ranking
 
 
 @dataclass(frozen=True)
@@ -54,20 +55,20 @@ FORMATS = {
 }
 
 
-def to_bytes(result: "Result", format: str, **options: Any) -> bytes:
+def to_bytes(result: "Ranking", format: str, **options: Any) -> bytes:
     """The content of a file in one of the `FORMATS`. The keywords are those of `ExportOptions`."""
     chosen = ExportOptions.from_dict(options)
     check_format(format, result.points, chosen)
     return pkgutil.resolve_name(f"{__package__}.{FORMATS[format].writer}")(result, chosen)
 
 
-def save(result: "Result", path: AnyPath, *, inputs: Iterable[AnyPath] = (), **options: Any) -> Path:
+def save(result: "Ranking", path: AnyPath, *, inputs: Iterable[AnyPath] = (), **options: Any) -> Path:
     """Write a result in the format that the path's ending names. The keywords are those of `ExportOptions`.
 
     The file is written whole or not at all. An earlier export is replaced, but never a file that the
     points were read from, nor any of the further `inputs`.
     """
-    inputs = [*inputs, *result.points.attrs.get("sources", ())]
+    inputs = [*inputs, *Metadata(result.points).sources]
     check_target(path, inputs)
     write_whole(path, to_bytes(result, format_of(path), **options), inputs)
     return Path(path)

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import shapely
 
-from ..result import Result
+from ..ranking import Ranking
+from ..space.wgs84 import in_wgs84
 from .options import ExportOptions
 from .tables import attributes, part_table
-from .wgs84 import in_wgs84
 
 _ROWS_AT_ONCE = 20_000
 _ENCODE = json.JSONEncoder(
@@ -19,7 +19,7 @@ _ENCODE = json.JSONEncoder(
 ).encode
 
 
-def geojson(result: Result, options: ExportOptions) -> bytes:
+def geojson(result: Ranking, options: ExportOptions) -> bytes:
     """The regions, the footprints or the points."""
     return feature_collection(part_table(result, options.part or "regions"))
 

@@ -16,7 +16,7 @@ import shapely
 
 from .. import columns
 from ..errors import notify
-from ..result import Result
+from ..ranking import Ranking
 from .about import about_table
 from .options import ExportOptions
 from .spreadsheets import table_csv
@@ -27,7 +27,7 @@ _NAME_BYTES, _TEXT_BYTES = 10, 254
 warnings.filterwarnings("ignore", "'crs' was not provided", module=__name__)  # A plain plane has none.
 
 
-def geopackage(result: Result, options: ExportOptions) -> bytes:
+def geopackage(result: Ranking, options: ExportOptions) -> bytes:
     """The layers regions, footprints and points, then the tables."""
     return packaged(_layers(result) | explanations(result) | {"about": about_table(result, options)})
 
@@ -45,7 +45,7 @@ def packaged(tables: dict[str, pd.DataFrame]) -> bytes:
         return path.read_bytes()
 
 
-def shapefiles(result: Result, options: ExportOptions) -> bytes:
+def shapefiles(result: Ranking, options: ExportOptions) -> bytes:
     """A zip of the Shapefiles regions, footprints and points, with ``fields.csv`` for the full names."""
     file, names = io.BytesIO(), []
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -66,7 +66,7 @@ def shapefiles(result: Result, options: ExportOptions) -> bytes:
     return file.getvalue()
 
 
-def _layers(result: Result) -> dict[str, gpd.GeoDataFrame]:
+def _layers(result: Ranking) -> dict[str, gpd.GeoDataFrame]:
     regions = region_table(result)
     footprints = regions.set_geometry(result.footprints.array)
     return {"regions": regions, "footprints": footprints, "points": point_table(result)}

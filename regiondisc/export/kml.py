@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ..colours import member_colouring, region_colouring
-from ..result import Result
+from ..display.colours import member_colouring, region_colouring
+from ..ranking import Ranking
+from ..space.wgs84 import in_wgs84
 from .about import credit_of, title_of
 from .options import ExportOptions
 from .tables import attributes, part_table
-from .wgs84 import in_wgs84
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def kml(result: Result, options: ExportOptions) -> bytes:
+def kml(result: Ranking, options: ExportOptions) -> bytes:
     """A placemark for each region or point, with its row as extended data."""
     points = options.part == "points"
     table = part_table(result, options.part or "regions")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..parameters import Configurable, parameter
+from ..core.parameters import Configurable, parameter
 
 
 class ExportOptions(Configurable):
@@ -13,6 +13,7 @@ class ExportOptions(Configurable):
         "Content",
         "What a GeoJSON, KML or CSV file holds. Unless set, the regions, and in CSV the labelled points.",
         default=None,
+        automatic=True,
         choices=("regions", "footprints", "points"),
     )
     footprints: bool = parameter(

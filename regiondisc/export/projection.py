@@ -11,7 +11,7 @@ import shapely
 
 from ..space import unproject
 from ..space.frame import Frame
-from .wgs84 import WGS84, in_wgs84, on_earth
+from ..space.wgs84 import WGS84, in_wgs84, on_earth
 
 _WIDEST_AZIMUTHAL = 65  # degrees from the centre
 _WORLD_CENTRES = (0.0, 155.0, -90.0)  # The one that keeps most points off the edges is taken.

@@ -8,11 +8,11 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from ..colours import doubtful
-from ..headings import heading
+from ..display.colours import doubtful
+from ..display.headings import heading
 from ..measures import Measure
-from ..measures.wording import percent
-from ..result import Result
+from ..measures.shared.wording import percent
+from ..ranking import Ranking
 from ..version import program
 from . import about
 from .charts import chart_svg
@@ -23,7 +23,7 @@ from .tables import as_text, explained, ranking
 MOST_LISTED, MOST_DETAILED = 200, 12
 
 
-def report(result: Result, options: ExportOptions) -> bytes:
+def report(result: Ranking, options: ExportOptions) -> bytes:
     """The map, the ranked regions, the tables and charts of the best ones, and how they were found."""
     source = resources.files(__package__).joinpath("report.html").read_text("utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
@@ -43,7 +43,7 @@ def report(result: Result, options: ExportOptions) -> bytes:
     return page.encode(errors="replace")
 
 
-def _detail(result: Result, label: Hashable, number: Any) -> dict[str, Any]:
+def _detail(result: Ranking, label: Hashable, number: Any) -> dict[str, Any]:
     chart = result.chart(label)
     has_patterns = type(result.measure).ranked_patterns is not Measure.ranked_patterns
     return {

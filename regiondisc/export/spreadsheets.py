@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from .. import columns
 from ..errors import notify
-from ..result import Result
+from ..ranking import Ranking
 from .about import about_table
 from .options import ExportOptions
 from .tables import attributes, explanations, point_table, region_table
@@ -23,7 +23,7 @@ _FORMULA = r"[\t\r\n]|\s*[=+\-@＝＋－＠]"
 _HARMLESS = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|[+-]"
 
 
-def csv(result: Result, options: ExportOptions) -> bytes:
+def csv(result: Ranking, options: ExportOptions) -> bytes:
     """The labelled points, or the list of regions."""
     wants_points = options.part in (None, "points")
     return table_csv(attributes(point_table(result, True) if wants_points else region_table(result)))
@@ -39,7 +39,7 @@ def table_csv(table: pd.DataFrame) -> bytes:
     return file.getvalue()
 
 
-def excel(result: Result, options: ExportOptions) -> bytes:
+def excel(result: Ranking, options: ExportOptions) -> bytes:
     """A workbook of the regions, the labelled points, the tables and the parameters."""
     import xlsxwriter
 

@@ -9,26 +9,17 @@ import pandas as pd
 import shapely
 
 from .. import columns
+from ..core.metadata import Metadata
+from ..display.headings import is_share, number_format
+from ..display.numbering import region_numbers
 from ..errors import notify
-from ..headings import is_share, number_format
-from ..result import Result
-from .wgs84 import in_wgs84, on_earth
+from ..ranking import Ranking
+from ..space.wgs84 import in_wgs84, on_earth
 
 MOST_EXPLAINED = 100
 
 
-def region_number(label: Any) -> Any:
-    """What people call the found region of this label, or those of an index: 1 is the best."""
-    return label + 1
-
-
-def region_numbers(result: Result) -> pd.Index:
-    """The number of each region. Regions given to `evaluate` keep their labels."""
-    index = result.regions.index
-    return region_number(index) if isinstance(index, pd.RangeIndex) else index
-
-
-def region_table(result: Result, footprints: bool = False) -> gpd.GeoDataFrame:
+def region_table(result: Ranking, footprints: bool = False) -> gpd.GeoDataFrame:
     """A row a region, with its number, its sentence, and its hull or footprint."""
     table = result.regions.copy()
     sentences = [result.sentence(label) if size else "" for label, size in table["n_points"].items()]
@@ -39,14 +30,14 @@ def region_table(result: Result, footprints: bool = False) -> gpd.GeoDataFrame:
     return simple_types(table.reset_index(drop=True))
 
 
-def ranking(result: Result) -> pd.DataFrame:
+def ranking(result: Ranking) -> pd.DataFrame:
     """The regions for a reader: numbered, without shapes, and without columns that are empty."""
     table = attributes(result.regions).dropna(axis=1, how="all")
     table.insert(0, "region", region_numbers(result).astype(str))
     return table
 
 
-def point_table(result: Result, coordinates: bool = False) -> gpd.GeoDataFrame:
+def point_table(result: Ranking, coordinates: bool = False) -> gpd.GeoDataFrame:
     """Every input row, in order, with its region's number first; `coordinates` adds those as columns.
 
     An input column with one of these names is kept, with ``input_`` before its name.
@@ -62,12 +53,12 @@ def point_table(result: Result, coordinates: bool = False) -> gpd.GeoDataFrame:
     return gpd.GeoDataFrame(simple_types(table), geometry=points.geometry.array)
 
 
-def part_table(result: Result, part: str) -> gpd.GeoDataFrame:
+def part_table(result: Ranking, part: str) -> gpd.GeoDataFrame:
     """The regions, the footprints or the points."""
     return point_table(result) if part == "points" else region_table(result, part == "footprints")
 
 
-def explanations(result: Result) -> dict[str, pd.DataFrame]:
+def explanations(result: Ranking) -> dict[str, pd.DataFrame]:
     """The tables and ranked patterns of the best `MOST_EXPLAINED` regions, stacked."""
     if len(result.regions) > MOST_EXPLAINED:
         notify(
@@ -77,7 +68,7 @@ def explanations(result: Result) -> dict[str, pd.DataFrame]:
     return {name: table for name, table in stacked.items() if len(table)}
 
 
-def explained(result: Result, most: int) -> list[tuple[Any, Any]]:
+def explained(result: Ranking, most: int) -> list[tuple[Any, Any]]:
     """The label and number of the best regions that have points."""
     pairs = zip(result.regions.index, region_numbers(result), result.regions["n_points"], strict=True)
     return [(label, number) for label, number, size in pairs if size][:most]
@@ -106,7 +97,7 @@ def as_text(name: str, values: pd.Series) -> list[str]:
 def simple_types(table: Any) -> Any:
     """The table with only numbers, yes/no values, dates and text, which every format can hold."""
     table = table.copy(deep=False)
-    table.attrs = {}
+    Metadata(table).clear()
     for name, values in table.items():
         if name == getattr(table, "active_geometry_name", None) or values.dtype == "str":
             continue
@@ -158,7 +149,7 @@ def _coordinates(points: gpd.GeoDataFrame, own: pd.DataFrame) -> dict[str, np.nd
     systems = {}
     if on_earth(points.crs):
         systems["longitude", "latitude"] = in_wgs84(points.geometry)
-    if not systems or not (points.crs.is_geographic or points.attrs.get("coordinates")):
+    if not systems or not (points.crs.is_geographic or Metadata(points).coordinates):
         systems["x", "y"] = np.asarray(points.geometry.array)
     found: dict[str, np.ndarray] = {}
     for names, shapes in systems.items():
@@ -177,7 +168,7 @@ def _holds(table: pd.DataFrame, name: str, values: np.ndarray) -> bool:
     )
 
 
-def _stacked(result: Result, table_of: Callable[[Any], pd.DataFrame]) -> pd.DataFrame:
+def _stacked(result: Ranking, table_of: Callable[[Any], pd.DataFrame]) -> pd.DataFrame:
     tables = {number: table_of(label) for label, number in explained(result, MOST_EXPLAINED)}
     if not tables:
         return pd.DataFrame()

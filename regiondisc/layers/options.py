@@ -4,8 +4,8 @@ import codecs
 import re
 from typing import Any
 
+from ..core.parameters import Configurable, parameter
 from ..errors import InputError
-from ..parameters import Configurable, parameter
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 PLANE = "plane"

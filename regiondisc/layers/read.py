@@ -6,15 +6,16 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
+from ..core.metadata import Metadata
 from ..errors import InputError, listing, notify
-from .cells import table_decimal, type_columns
-from .coordinates import find_places
 from .formats.choose import read_files
-from .lab_values import with_qualifiers
 from .limits import check_rows
-from .locations import geometries, locate
-from .names import distinct_names
 from .options import ReadOptions
+from .parsing.cells import table_decimal, type_columns
+from .parsing.coordinates import find_places
+from .parsing.lab_values import with_qualifiers
+from .parsing.locations import geometries, locate
+from .parsing.names import distinct_names
 from .reading import Places, Raw, Reading, Shape
 from .report import Loaded, LoadReport, ReadError, counted
 from .sources import Database, Source, Upload, as_source, source_files, source_locations
@@ -53,7 +54,7 @@ def load(source: Source, options: ReadOptions | None = None, shape: Shape = "poi
         ) from None
     except OSError as error:
         raise ReadError(f"The file cannot be opened ({error}). Close it in other programs.") from error
-    data.attrs["sources"] = source_locations(source)
+    Metadata(data).update(sources=source_locations(source))
     return Loaded(data, reading.report, reading.rows_set_aside())
 
 
@@ -117,7 +118,7 @@ def _interpret(raw: Raw, reading: Reading) -> pd.DataFrame:
     if "geometry" in table:
         table.columns = distinct_names(["geometry", *table.columns])[1:]
     points = gpd.GeoDataFrame(table, geometry=gpd.array.GeometryArray(geometry, crs=crs), copy=False)
-    points.attrs = table.attrs
+    Metadata(table).copy_to(points)
     return points
 
 
@@ -132,5 +133,5 @@ def _typed(
         reading.found(f"Left out {counted(len(named), 'empty column')}: {listing(named, 5)}.")
     table = table.drop(columns=empty)
     units = {name: unit for name, unit in (typed.units | raw.units).items() if name in table}
-    table.attrs |= {"units": units, "coordinates": coordinates}
+    Metadata(table).update(units=units, coordinates=coordinates)
     return table

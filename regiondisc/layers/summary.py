@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import columns
-from ..charts import Chart
+from ..core.charts import Chart
 
 _BINS = 24
 _MOST_BARS = 20

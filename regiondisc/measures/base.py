@@ -4,19 +4,18 @@ import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
+from ..core.charts import Chart
+from ..core.objective import POINTS
+from ..core.parameters import Configurable
 from ..errors import InputError
-from ..parameters import Configurable
-from .classes import Class
-
-if TYPE_CHECKING:
-    from ..nulls import Null, Shuffle
-    from ..space.space import Space
+from ..space.shuffle import Sampler, Shuffle
+from ..space.space import Space
+from .classes import CLASS_KINDS, Class, checked_classes
 
 FRAMEWORK = "The region discovery framework of Eick and colleagues."
 
@@ -33,11 +32,15 @@ class Tally:
     sides
         For a measure that rewards opposite things (hot and cold), the `params` that reward only one each.
         Sides are searched apart and tested apart, so that the noisier one cannot hide the other.
-        A single side steers the default search by other `params` than those that regions are reported by.
     least
         The fewest points that can have a score worth the name.
     context
         Whatever the measure wants back when it explains a region.
+    search_params
+        For a measure with one side, `params` for the default search to use in place of the reported ones.
+    exposure, size
+        The places in the sums of what the other sums are relative to (a population, say), and of the size
+        that β weighs. Both are the number of points, unless given.
     """
 
     columns: Sequence[np.ndarray]
@@ -45,6 +48,9 @@ class Tally:
     sides: Sequence[Any] = ()
     least: int = 1
     context: Any = None
+    search_params: Any = None
+    exposure: int = POINTS
+    size: int = POINTS
 
     @cached_property
     def totals(self) -> np.ndarray:
@@ -79,9 +85,14 @@ class Measure(Configurable):
     formula: ClassVar[str] = ""  # LaTeX
     source: ClassVar[str] = ""
     sampling: ClassVar[bool] = False  # asks for ordinary regions, so there is nothing to test
+    null_models: ClassVar[tuple[str, ...]] = ("shuffle",)  # those that suit it, the default first
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for name, declaration in self.parameters().items():
+            value = getattr(self, name)
+            if declaration.kind in CLASS_KINDS and not (value is None and declaration.default is None):
+                object.__setattr__(self, name, checked_classes(declaration.kind, name, value))
         if len(inspect.signature(type(self).score).parameters) != 2:
             raise InputError(
                 f"{type(self).__name__}.score must be a static method of (sums, params). "
@@ -104,13 +115,17 @@ class Measure(Configurable):
         """
         raise NotImplementedError
 
-    def null(self, tally: Tally, space: "Space", shuffle: "Shuffle") -> "Null":
-        """How to draw the statistics by chance, where shuffling locations' sums does not fit."""
+    def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Sampler:
+        """How to shuffle. Override it if a point's statistics depend on its neighbours."""
         return shuffle
 
     def for_search(self) -> Self:
         """The measure with the safeguards that a search needs and the scoring of given regions does not."""
         return self
+
+    def plain_params(self, tally: Tally) -> Any:
+        """This measure's own params, given the `tally` of its `for_search` version."""
+        return tally.params
 
     @classmethod
     def suggest(cls, points: pd.DataFrame) -> Self:

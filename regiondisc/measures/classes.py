@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from .. import columns
+from ..core.parameters import Parameter, ParameterKind, as_list
 from ..errors import InputError, listing
-from ..parameters import Parameter
 
+CLASS_KINDS = ("class", "classes", "class_sets", "hierarchy")
 TESTS = ("true", "high", "low", "above", "below", "equals")
 _CUT = Parameter("number", "cut", "")
 _QUANTILE = Parameter("number", "quantile", "", low=0, high=1, open_low=True)
@@ -188,6 +189,25 @@ def as_class(value: Any) -> Class:
     raise InputError(
         f"{value!r} is not a class. Give a yes/no column's name, or use above, below, equals, high or low."
     )
+
+
+def checked_classes(kind: ParameterKind, name: str, value: Any) -> Any:
+    """The value of a parameter of one of the `CLASS_KINDS`, with each class as a `Class`."""
+
+    def classes(values: Any) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(as_class(each) for each in as_list(name, values)))
+
+    if kind == "class":
+        return as_class(value)
+    if kind == "classes":
+        return classes(value)
+    if kind == "class_sets":
+        return tuple(classes(each) for each in as_list(name, value))
+    pairs = value.items() if isinstance(value, Mapping) else value
+    try:
+        return tuple((as_class(parent), child) for parent, children in pairs for child in classes(children))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must map each parent class to its child classes. {error}") from error
 
 
 def parse_class(text: str) -> Class:

@@ -7,17 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
+from ..core.charts import Chart
+from ..core.parameters import parameter
 from ..errors import InputError, listing
-from ..parameters import parameter
-from . import pictures
-from .arithmetic import ROUNDING, power
 from .base import FRAMEWORK, Region, Tally
-from .class_counts import ClassCounts, own_params
-from .class_patterns import ClassPatterns, Ranked, report_complements
 from .classes import Class
-from .declared import class_list, largest_pattern, least_support, multiplier_threshold, strength_weight
-from .pattern_sets import AllowedSets, best_product
+from .shared import charts
+from .shared.arithmetic import ROUNDING, power
+from .shared.class_counts import ClassCounts, own_params
+from .shared.class_patterns import ClassPatterns, Ranked, report_complements
+from .shared.common_parameters import (
+    class_list,
+    largest_pattern,
+    least_support,
+    multiplier_threshold,
+    strength_weight,
+)
+from .shared.pattern_sets import AllowedSets, best_product
 
 
 class Colocation(ClassPatterns):
@@ -88,7 +94,7 @@ class Colocation(ClassPatterns):
     def curve(self, points: pd.DataFrame) -> Chart:
         multipliers = np.linspace(0, max(4, self.th + 1), 161)
         scores, title = self._z(multipliers - self.th), "λ, times as common as overall"
-        return pictures.line(multipliers, scores, title, self._reference, "z, a class's score")
+        return charts.line(multipliers, scores, title, self._reference, "z, a class's score")
 
     def _z(self, excess: np.ndarray) -> np.ndarray:
         return np.where(excess > ROUNDING, np.abs(excess) ** self.eta, 0.0)

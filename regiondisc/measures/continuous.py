@@ -9,17 +9,23 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
+from ..core.charts import Chart
+from ..core.parameters import parameter
 from ..errors import InputError
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING, power, raised
 from .base import Region, Tally
-from .class_counts import medians_and_maxima, together
-from .class_patterns import LISTED_SETS
-from .declared import Supported, largest_pattern, least_support, strength_weight, transform_choice
-from .gaps import known_counts
-from .numeric import Variable, fitting_transform, suggested_columns
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING, power, raised
+from .shared.class_counts import medians_and_maxima, together
+from .shared.class_patterns import LISTED_SETS
+from .shared.common_parameters import (
+    Supported,
+    largest_pattern,
+    least_support,
+    strength_weight,
+    transform_choice,
+)
+from .shared.gaps import known_counts
+from .shared.numeric import Variable, fitting_transform, suggested_columns
 
 MAX_SETS = 250
 MAX_SETS_TIMES_POINTS = 25_000_000
@@ -49,6 +55,7 @@ class ContinuousColocation(Supported):
     """
 
     key = "continuous_colocation"
+    support_param = 3
     question = "Where are several values extreme in the same samples?"
     formula = wording.stacked(
         r"i(r)=\max_{B}\,(\bar s_B-th)^{\eta}\,\operatorname{share}(s_B>0)^{\theta}",
@@ -126,8 +133,8 @@ class ContinuousColocation(Supported):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         strengths = np.linspace(0, self.th + 3, 151)
-        scores = pictures.scores(self, [self.th, self.eta, self.theta, 0, 0], 1, strengths, 0.75)
-        return pictures.line(strengths, scores, "mean strength, if 3 samples in 4 have some", ("th", self.th))
+        scores = charts.scores(self, [self.th, self.eta, self.theta, 0, 0], 1, strengths, 0.75)
+        return charts.line(strengths, scores, "mean strength, if 3 samples in 4 have some", ("th", self.th))
 
     def _ranked(self, region: Region) -> list[tuple[float, int]]:
         """The sets with a positive score, best first."""

@@ -6,15 +6,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
-from ..compiled import inlined
+from ..core.charts import Chart
+from ..core.compiled import inlined
+from ..core.parameters import parameter
 from ..errors import InputError, collect_notices, notify
-from ..parameters import parameter
-from . import pictures
-from .arithmetic import raised
 from .base import Measure, Region, Tally
-from .declared import strength_weight, transform_choice
-from .numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
+from .shared import charts
+from .shared.arithmetic import raised
+from .shared.common_parameters import strength_weight, transform_choice
+from .shared.numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
 
 _SIGNS = {"any": 0, "positive": 1, "negative": -1}
 _SCATTERED = 600  # the most points drawn of each series
@@ -110,8 +110,8 @@ class Correlation(Measure):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         rho = np.linspace(-1, 1, 201)
-        scores = pictures.scores(self, self._params, 1, 0, 0, 1, 1, rho)
-        return pictures.line(rho, scores, "ρ, the correlation in a region")
+        scores = charts.scores(self, self._params, 1, 0, 0, 1, 1, rho)
+        return charts.line(rho, scores, "ρ, the correlation in a region")
 
     def pattern(self, region: Region) -> str:
         sign = "positive" if _rho(region.sums) > 0 else "negative"
@@ -139,7 +139,7 @@ class Correlation(Measure):
 
     def chart(self, region: Region) -> Chart:
         first, second = region.tally.context
-        groups = {pictures.INSIDE: region.rows, pictures.OUTSIDE: np.flatnonzero(region.outside)}
+        groups = {charts.INSIDE: region.rows, charts.OUTSIDE: np.flatnonzero(region.outside)}
         thinned = {name: rows[:: len(rows) // _SCATTERED + 1] for name, rows in groups.items()}
         parts = [
             pd.DataFrame({"x": first.scaled[rows], "y": second.scaled[rows], "series": name})

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import cKDTree
 
-from ..charts import Chart
+from ..core.charts import Chart
+from ..core.parameters import parameter
 from ..errors import InputError, notify
-from ..nulls import Null, Shuffle
-from ..parameters import parameter
 from ..space.frame import Frame
+from ..space.shuffle import Sampler, Shuffle
 from ..space.space import Space
-from . import close_pairs, pictures, wording
-from .arithmetic import raised
 from .base import Region, Tally
-from .class_counts import ClassCounts, suggested_classes
 from .classes import Membership
-from .declared import Supported, least_support, multiplier_threshold, strength_weight
+from .shared import charts, close_pairs, wording
+from .shared.arithmetic import raised
+from .shared.class_counts import ClassCounts, suggested_classes
+from .shared.common_parameters import Supported, least_support, multiplier_threshold, strength_weight
 
 _SUGGESTED_NEIGHBOURS = 10
 
@@ -38,6 +38,7 @@ class CrossK(Supported):
     """
 
     key = "cross_k"
+    support_param = 3
     question = "Where does one kind of point have many neighbours of another kind?"
     formula = wording.stacked(
         r"i(r)=(K-th)^{\eta}",
@@ -77,7 +78,7 @@ class CrossK(Supported):
             notify(f"No {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance.")
         params = [b.prior, self.th, self.eta, self.support]
         by_pairs = [*params, np.nanmean(statistics[2])]
-        return Tally(statistics, [*params, 0], [by_pairs], self.support or 1, _Pair(a, b))
+        return Tally(statistics, [*params, 0], (), self.support or 1, _Pair(a, b), search_params=by_pairs)
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
@@ -88,17 +89,17 @@ class CrossK(Supported):
         usual_pairs = sums[0] * params[4]
         return interestingness * sums[3] / usual_pairs if usual_pairs > 0 else interestingness
 
-    def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Null:
+    def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Sampler:
         return close_pairs.Relabelling.of(space, tally.context.a.holds, tally.context.b.holds, self.distance)
 
     def curve(self, points: pd.DataFrame) -> Chart:
         prior = self.b.apply(points).prior or 1
         k = np.linspace(0, min(1 / prior, max(4, self.th + 1)), 161)
-        scores = pictures.scores(self, [prior, self.th, self.eta, 0, 0], 1, 1, k * prior, 1)
-        return pictures.line(k, scores, "K, times as common as overall", ("th", self.th))
+        scores = charts.scores(self, [prior, self.th, self.eta, 0, 0], 1, 1, k * prior, 1)
+        return charts.line(k, scores, "K, times as common as overall", ("th", self.th))
 
     def _reach(self, points: pd.DataFrame) -> str:
-        if not Frame(points.crs).round:
+        if not Frame(points.crs).on_ellipsoid:
             return f"{self.distance:g} map units"
         return f"{self.distance / 1000:,g} km" if self.distance >= 1000 else f"{self.distance:g} m"
 
@@ -126,7 +127,7 @@ class CrossK(Supported):
         counts = {"centre_points": around, "neighbours": near, "of_the_kind_sought": found}
         return pd.DataFrame(
             {
-                "where": [pictures.INSIDE, pictures.OUTSIDE],
+                "where": [charts.INSIDE, charts.OUTSIDE],
                 **{name: values.astype(int) for name, values in counts.items()},
                 "share": share,
                 "prior": prior,
@@ -136,7 +137,7 @@ class CrossK(Supported):
 
     def chart(self, region: Region) -> Chart:
         values = self.table(region).set_index("where")["K"].to_dict()
-        return pictures.bars(values, "K, times as common as overall", ("th", self.th))
+        return charts.bars(values, "K, times as common as overall", ("th", self.th))
 
     def profile(self, region: Region) -> pd.Series:
         return pd.Series({f"{self.b.name} near {self.a.name}": self.summary(region)["K"]}, name="K")

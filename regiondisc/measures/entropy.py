@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from .. import columns
-from ..charts import Chart
-from ..compiled import inlined
+from ..core.charts import Chart
+from ..core.compiled import inlined
+from ..core.parameters import parameter
 from ..errors import InputError, notify
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING, raised
 from .base import FRAMEWORK, Measure, Region, Tally
-from .declared import strength_weight
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING, raised
+from .shared.common_parameters import strength_weight
 
 MAX_CATEGORIES = 100
 FEWEST_FOR_MIX = 10  # points, under which being pure or mixed is mostly luck
@@ -98,7 +98,7 @@ class _Entropy(Measure):
     def chart(self, region: Region) -> Chart:
         table = self.table(region)
         shown = table.loc[table[["share", "prior"]].max(axis=1).nlargest(_CHARTED).index.sort_values()]
-        return pictures.paired_bars(list(shown["category"]), shown["share"], shown["prior"])
+        return charts.paired_bars(list(shown["category"]), shown["share"], shown["prior"])
 
     def profile(self, region: Region) -> pd.Series:
         return pd.Series(
@@ -142,7 +142,7 @@ class Purity(_Entropy):
         return raised(1 - _entropy(sums), params[0])
 
     def curve(self, points: pd.DataFrame) -> Chart:
-        return pictures.line(_ENTROPIES, (1 - _ENTROPIES) ** self.eta, _H_TITLE)
+        return charts.line(_ENTROPIES, (1 - _ENTROPIES) ** self.eta, _H_TITLE)
 
     def pattern(self, region: Region) -> str:
         commonest = region.tally.context.names[_counts(region).argmax()]
@@ -194,7 +194,7 @@ class Diversity(_Entropy):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         scores = np.maximum(_ENTROPIES - self.delta, 0) / (1 - self.delta)
-        return pictures.line(_ENTROPIES, scores, _H_TITLE, ("δ", self.delta))
+        return charts.line(_ENTROPIES, scores, _H_TITLE, ("δ", self.delta))
 
     def pattern(self, region: Region) -> str:
         return f"diverse: {self.column}" if region.interestingness else ""

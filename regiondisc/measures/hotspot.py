@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from .. import columns
-from ..charts import Chart
+from ..core.charts import Chart
+from ..core.parameters import parameter
 from ..errors import InputError, notify
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING, power
 from .base import FRAMEWORK, Measure, Region, Tally
-from .class_counts import ClassCounts, own_params, suggested_classes
-from .declared import strength_weight
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING, power
+from .shared.class_counts import ClassCounts, own_params, suggested_classes
+from .shared.common_parameters import strength_weight
 
 
 def _weight(side: str) -> Any:
@@ -104,8 +104,8 @@ class Hotspot(Measure):
     def curve(self, points: pd.DataFrame) -> Chart:
         prior, shares = self.cls.apply(points).prior, np.linspace(0, 1, 201)
         params = [0, 0, self.gamma1 * prior, self.gamma2 * prior, self.eta, self.r_hot, self.r_cold]
-        scores = pictures.scores(self, params, 1, shares)
-        return pictures.line(shares, scores, "p, the class's share in a region", ("overall", prior))
+        scores = charts.scores(self, params, 1, shares)
+        return charts.line(shares, scores, "p, the class's share in a region", ("overall", prior))
 
     def _kind(self, region: Region) -> str:
         share, prior = region.sums[1] / region.sums[0], region.tally.context.priors[0]
@@ -154,9 +154,9 @@ class Hotspot(Measure):
 
     def chart(self, region: Region) -> Chart:
         prior = 100 * region.tally.context.priors[0]
-        shares = {pictures.INSIDE: 100 * region.sums[1] / region.sums[0], "overall": prior}
+        shares = {charts.INSIDE: 100 * region.sums[1] / region.sums[0], "overall": prior}
         side, gamma = ("cold", self.gamma1) if self._kind(region) == "cold" else ("hot", self.gamma2)
-        return pictures.bars(shares, f"% with {self.cls.words}", (f"{side} threshold", gamma * prior))
+        return charts.bars(shares, f"% with {self.cls.words}", (f"{side} threshold", gamma * prior))
 
     def profile(self, region: Region) -> pd.Series:
         return region.tally.context.profile(region)

@@ -7,15 +7,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING
+from ..core.charts import Chart
+from ..core.parameters import parameter
 from .base import FRAMEWORK, Region, Tally
-from .class_counts import ClassCounts, own_params, suggested_classes, supported_multiplier
-from .class_patterns import report_complements
-from .declared import class_list, least_support, multiplier_threshold
-from .pairs import PairMeasure, Pairs, unordered
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING
+from .shared.class_counts import ClassCounts, own_params, suggested_classes, supported_multiplier
+from .shared.class_patterns import report_complements
+from .shared.common_parameters import class_list, least_support, multiplier_threshold
+from .shared.pairs import PairMeasure, Pairs, unordered
 
 _MULTIPLIERS = np.linspace(0, 4, 161)
 
@@ -72,7 +72,7 @@ class PairColocation(PairMeasure):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         scores = self._formula(_MULTIPLIERS, _MULTIPLIERS)
-        return pictures.line(_MULTIPLIERS, scores, "λ of both classes", self._reference)
+        return charts.line(_MULTIPLIERS, scores, "λ of both classes", self._reference)
 
 
 class ColocationWith(PairMeasure):
@@ -129,4 +129,4 @@ class ColocationWith(PairMeasure):
     def curve(self, points: pd.DataFrame) -> Chart:
         multipliers = _MULTIPLIERS * max(1, self.gamma / 3)
         scores = self._formula(multipliers, multipliers)
-        return pictures.line(multipliers, scores, "λ of the class and its companion", self._reference)
+        return charts.line(multipliers, scores, "λ of the class and its companion", self._reference)

@@ -1,39 +1,22 @@
 """Kulldorff's scan statistic for counts of cases among a population."""
 
-from dataclasses import dataclass
+import dataclasses
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from .. import columns
-from ..charts import Chart
+from ..core.charts import Chart
+from ..core.parameters import parameter
 from ..errors import InputError, notify
-from ..nulls import Null, Shuffle
-from ..parameters import parameter
-from ..space.space import Space
-from . import pictures, wording
-from .arithmetic import ROUNDING
 from .base import Region, Tally
 from .scan import BernoulliScan, Scan, direction_choice, is_sought, relative_risk, surprise
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING
 
 MAX_CASES = 2**53  # up to which floats hold every whole number
 _OVERDISPERSED = 5
-
-
-@dataclass(frozen=True, eq=False)
-class Redistribution:
-    """The cases fall anew on the locations, in proportion to their population."""
-
-    sums: np.ndarray
-
-    def draw(self, seed: int) -> np.ndarray:
-        """Each location's points, cases and share of the population."""
-        sums, shares = self.sums.copy(), self.sums[:, 2]
-        peopled = np.flatnonzero(shares)  # NumPy gives what rounding leaves over to the last place
-        cases, chances = round(sums[:, 1].sum()), shares[peopled] / shares.sum()
-        sums[peopled, 1] = np.random.default_rng(seed).multinomial(cases, chances)
-        return sums
 
 
 class PoissonScan(Scan):
@@ -44,6 +27,7 @@ class PoissonScan(Scan):
     """
 
     key = "poisson_scan"
+    null_models = ("multinomial", "shuffle")
     question = "Where are there more cases than the population explains? (SaTScan's Poisson model)"
     formula = r"i(r)=\frac1{|r|}\Bigl(c\ln\frac cE+(C-c)\ln\frac{C-c}{C-E}\Bigr)"
     source = BernoulliScan.source
@@ -79,7 +63,8 @@ class PoissonScan(Scan):
         cases[gaps] = population[gaps] = np.nan
         everyone = np.nansum(population)
         self._report_spread(cases, np.nansum(cases) * population / everyone)
-        return self._tally([cases, population / everyone], [np.nansum(cases)], everyone)
+        tally = self._tally([cases, population / everyone], [np.nansum(cases)], everyone)
+        return dataclasses.replace(tally, exposure=2)
 
     def _check(self, cases: np.ndarray, population: np.ndarray) -> None:
         faults = {
@@ -111,13 +96,10 @@ class PoissonScan(Scan):
             return 0.0
         return surprise(found, cases, share) / sums[0]
 
-    def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Null:
-        return Redistribution(shuffle.sums)
-
     def curve(self, points: pd.DataFrame) -> Chart:
         ratios = np.linspace(0, 4, 161)
-        scores = pictures.scores(self, self._params(1e6), 1, ratios, 1e-6)
-        return pictures.line(ratios, scores, "cases, times the expected number", ("overall", 1), "evidence")
+        scores = charts.scores(self, self._params(1e6), 1, ratios, 1e-6)
+        return charts.line(ratios, scores, "cases, times the expected number", ("overall", 1), "evidence")
 
     def _excess(self, region: Region) -> float:
         return region.sums[1] - region.sums[2] * region.tally.params[1]
@@ -159,11 +141,11 @@ class PoissonScan(Scan):
         return sentence + (f": {wording.times(risk)} times the rate elsewhere." if np.isfinite(risk) else ".")
 
     def table(self, region: Region) -> pd.DataFrame:
-        return pd.DataFrame({"where": [pictures.INSIDE, pictures.OUTSIDE], **self._figures(region)})
+        return pd.DataFrame({"where": [charts.INSIDE, charts.OUTSIDE], **self._figures(region)})
 
     def chart(self, region: Region) -> Chart:
         rates = self.table(region).set_index("where")["cases_per_1000"].to_dict()
-        return pictures.bars(rates, f"{self.cases} per 1,000 {self.population}")
+        return charts.bars(rates, f"{self.cases} per 1,000 {self.population}")
 
     def profile(self, region: Region) -> pd.Series:
         ratio = self._figures(region)["observed_over_expected"][0]

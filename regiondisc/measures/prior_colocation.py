@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import shortest_path
 
-from ..charts import Chart
-from ..compiled import inlined
+from ..core.charts import Chart
+from ..core.compiled import inlined
+from ..core.parameters import parameter
 from ..errors import InputError, listing, notify
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING, power
 from .base import FRAMEWORK, Region, Tally
-from .class_counts import ClassCounts, missed_multiplier, own_params, supported_multiplier
-from .class_patterns import report_complements
 from .classes import Class
-from .declared import class_list, least_support, strength_weight
-from .pairs import PairMeasure, Pairs, unordered
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING, power
+from .shared.class_counts import ClassCounts, missed_multiplier, own_params, supported_multiplier
+from .shared.class_patterns import report_complements
+from .shared.common_parameters import class_list, least_support, strength_weight
+from .shared.pairs import PairMeasure, Pairs, unordered
 
 _UP = r"\operatorname{up}(C)=\Bigl(\frac{\lambda-1}{1/\pi-1}\Bigr)^{\delta}"
 _DOWN = r"\operatorname{down}(C)=(1-\lambda)^{\delta}"
@@ -89,7 +89,7 @@ class _Departures(PairMeasure):
         prior, shares = float(np.median(priors or [0.25])), np.linspace(0, 1, 201)
         scores = sum(self._scores(shares / prior, shares / prior, prior).values(), np.zeros(len(shares)))
         title = "p, a typical class's share in a region"
-        return pictures.line(shares, scores, title, ("overall", prior), "the class's score")
+        return charts.line(shares, scores, title, ("overall", prior), "the class's score")
 
 
 class PriorColocation(_Departures):

@@ -7,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
-from . import pictures, wording
+from ..core.charts import Chart
 from .base import FRAMEWORK, Measure, Region, Tally
-from .class_counts import ClassCounts, multiplier, suggested_classes
-from .declared import class_list
 from .entropy import FEWEST_FOR_MIX
+from .shared import charts, wording
+from .shared.class_counts import ClassCounts, multiplier, suggested_classes
+from .shared.common_parameters import class_list
 
 
 class Representative(Measure):
@@ -45,8 +45,8 @@ class Representative(Measure):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         multipliers = np.linspace(0, 4, 161)
-        scores = pictures.scores(self, [1, 0, 1, 0], 1, multipliers)
-        return pictures.line(multipliers, scores, "λ of one class, if the others are 1", ("overall", 1))
+        scores = charts.scores(self, [1, 0, 1, 0], 1, multipliers)
+        return charts.line(multipliers, scores, "λ of one class, if the others are 1", ("overall", 1))
 
     def pattern(self, region: Region) -> str:
         return f"typical: {', '.join(region.tally.context.names)}" if region.interestingness else ""
@@ -69,7 +69,7 @@ class Representative(Measure):
 
     def chart(self, region: Region) -> Chart:
         counts = region.tally.context
-        return pictures.paired_bars(
+        return charts.paired_bars(
             counts.names, counts.multipliers(region.sums) * counts.priors, counts.priors
         )
 

@@ -9,15 +9,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
-from ..compiled import inlined
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING
+from ..core.charts import Chart
+from ..core.compiled import inlined
+from ..core.parameters import parameter
 from .base import Measure, Region, Tally
-from .class_counts import ClassCounts, suggested_classes
-from .declared import transform_choice
-from .numeric import Variable, fitting_transform, suggested_columns
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING
+from .shared.class_counts import ClassCounts, suggested_classes
+from .shared.common_parameters import transform_choice
+from .shared.numeric import Variable, fitting_transform, suggested_columns
 
 _SIGNS = {"high": 1, "low": -1, "both": 0}
 
@@ -104,8 +104,8 @@ class BernoulliScan(Scan):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         prior, shares = self.cls.apply(points).prior, np.linspace(0, 1, 201)
-        scores = pictures.scores(self, self._params(1e6 * prior, 1e6), 1, shares)
-        return pictures.line(shares, scores, "p, the class's share in a small region", ("overall", prior))
+        scores = charts.scores(self, self._params(1e6 * prior, 1e6), 1, shares)
+        return charts.line(shares, scores, "p, the class's share in a small region", ("overall", prior))
 
     def _excess(self, region: Region) -> float:
         return region.sums[1] / region.sums[0] - region.tally.context.priors[0]
@@ -143,8 +143,8 @@ class BernoulliScan(Scan):
 
     def chart(self, region: Region) -> Chart:
         inside, outside = self._shares(region)
-        shares = {pictures.INSIDE: 100 * inside, pictures.OUTSIDE: 100 * outside}
-        return pictures.bars(shares, f"% with {self.cls.words}")
+        shares = {charts.INSIDE: 100 * inside, charts.OUTSIDE: 100 * outside}
+        return charts.bars(shares, f"% with {self.cls.words}")
 
     def profile(self, region: Region) -> pd.Series:
         return region.tally.context.profile(region)
@@ -181,8 +181,8 @@ class NormalScan(Scan):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         means = np.linspace(-2, 2, 161)
-        scores = pictures.scores(self, self._params(1e6), 1, means)
-        return pictures.line(means, scores, "a small region's mean, in standard deviations", ("overall", 0))
+        scores = charts.scores(self, self._params(1e6), 1, means)
+        return charts.line(means, scores, "a small region's mean, in standard deviations", ("overall", 0))
 
     def _excess(self, region: Region) -> float:
         return region.sums[1] / (region.sums[0] or np.nan)

@@ -6,14 +6,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import Chart
-from ..compiled import inlined
-from ..parameters import parameter
-from . import pictures, wording
-from .arithmetic import ROUNDING
+from ..core.charts import Chart
+from ..core.compiled import inlined
+from ..core.parameters import parameter
 from .base import FRAMEWORK, Measure, Region, Tally
-from .declared import transform_choice
-from .numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
+from .shared import charts, wording
+from .shared.arithmetic import ROUNDING
+from .shared.common_parameters import transform_choice
+from .shared.numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
 
 VARIANCE_FLOOR = 1e-6  # as a share of the overall variance
 
@@ -52,8 +52,8 @@ class _Variance(Measure):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         ratios = np.linspace(0.01, max(6, 2 * self.gamma) if self._side == "high" else 1.5, 150)
-        scores = pictures.scores(self, [self.gamma], 1, 0, ratios)
-        return pictures.line(ratios, scores, "variance, times the overall one", ("overall", 1))
+        scores = charts.scores(self, [self.gamma], 1, 0, ratios)
+        return charts.line(ratios, scores, "variance, times the overall one", ("overall", 1))
 
     def pattern(self, region: Region) -> str:
         return f"{self._side} variance: {self.column}" if region.interestingness else ""

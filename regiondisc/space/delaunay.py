@@ -7,7 +7,7 @@ as fast, because the points come in spatial order.
 
 import numpy as np
 
-from ..compiled import inlined
+from ..core.compiled import inlined
 from .graph import Graph
 
 _FAR_CORNERS = 8 * np.array([[-1.74, -1.01], [1.73, -0.99], [0, 2]])

@@ -18,7 +18,7 @@ class Frame:
     crs: pyproj.CRS | None
 
     @cached_property
-    def round(self) -> bool:
+    def on_ellipsoid(self) -> bool:
         """Whether the points lie on an ellipsoid."""
         return self.crs is not None and self.crs.geodetic_crs is not None
 
@@ -63,7 +63,7 @@ class Frame:
 
         Straight lines between them are chords: see `chord` and `arc`.
         """
-        return self.surface(self.degrees(xy)) if self.round else np.asarray(xy, dtype=float)
+        return self.surface(self.degrees(xy)) if self.on_ellipsoid else np.asarray(xy, dtype=float)
 
     def surface(self, lonlat: np.ndarray) -> np.ndarray:
         """Earth-centred metres of longitudes and latitudes."""
@@ -74,13 +74,13 @@ class Frame:
 
     def chord(self, distance: Any) -> Any:
         """The straight line that spans a distance along the surface."""
-        if not self.round:
+        if not self.on_ellipsoid:
             return distance
         return 2 * self.radius * np.sin(np.minimum(distance / (2 * self.radius), np.pi / 2))
 
     def arc(self, chord: Any) -> Any:
         """The distance along the surface that a straight line spans."""
-        if not self.round:
+        if not self.on_ellipsoid:
             return chord
         return 2 * self.radius * np.arcsin(np.minimum(chord / (2 * self.radius), 1))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..compiled import inlined
+from ..core.compiled import inlined
 
 
 class Graph(NamedTuple):
@@ -49,6 +49,13 @@ class Graph(NamedTuple):
         pieces = np.full(self.nodes, -1, np.int32)
         _flood(*self, labels.astype(np.int32, copy=False), pieces, np.empty(self.nodes, np.int32))
         return pieces
+
+
+def members(labels: np.ndarray, count: int) -> list[np.ndarray]:
+    """The positions that carry each label from 0 to count - 1."""
+    inside = np.flatnonzero(labels >= 0)
+    inside = inside[np.argsort(labels[inside], kind="stable")]
+    return np.split(inside, np.cumsum(np.bincount(labels[inside], minlength=count)))[:count]
 
 
 @inlined

@@ -1,54 +1,76 @@
-"""A region's two outlines, convex hull and footprint, and its area. `labels` has one entry a location."""
+"""A region's two outlines, convex hull and footprint, and its area."""
+
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import shapely
 from scipy import sparse
 
 from . import unproject, voronoi
+from .contiguity import Contiguity
 from .frame import View
-from .space import Space
+from .locations import Locations
 
 
-def members(labels: np.ndarray, count: int) -> list[np.ndarray]:
-    """The positions that carry each label from 0 to count - 1."""
-    inside = np.flatnonzero(labels >= 0)
-    inside = inside[np.argsort(labels[inside], kind="stable")]
-    return np.split(inside, np.cumsum(np.bincount(labels[inside], minlength=count)))[:count]
+class Outlines(Protocol):
+    """Draws regions, each given as an array of its locations. Shapes are in the data's CRS."""
+
+    def areas(self, regions: list[np.ndarray]) -> np.ndarray:
+        """The true areas of the footprints: square metres, or the plane's own units squared."""
+
+    def hulls(self, regions: list[np.ndarray]) -> np.ndarray:
+        """The convex hulls."""
+
+    def footprints(self, regions: list[np.ndarray]) -> np.ndarray:
+        """The ground that each region covers. No two overlap."""
 
 
-def areas(space: Space, regions: list[np.ndarray]) -> np.ndarray:
-    """The true areas of the regions' footprints: square metres, or the plane's own units squared."""
-    if not regions:
-        return np.empty(0)
-    starts = np.cumsum([0] + [len(region) for region in regions[:-1]])
-    return np.add.reduceat(voronoi.cells(space, np.concatenate(regions)).areas, starts)
+@dataclass(frozen=True, eq=False)
+class PointOutlines:
+    """The `Outlines` of regions of points, each of which stands for its Voronoi cell."""
 
+    places: Locations
+    contiguity: Contiguity
 
-def hulls(space: Space, regions: list[np.ndarray]) -> np.ndarray:
-    """Convex hulls in the data's CRS. Points on one line have no area, so they get that of their cells."""
-    shapes = _planar_hulls([space.xy[region] for region in regions])
-    flat = ~(shapely.area(shapes) > 1e-9 * shapely.length(shapes) ** 2)
-    west = unproject.seam(space.frame, space.xy) if space.frame.round else 0.0
-    if flat.any():
-        thin = [regions[each] for each in np.flatnonzero(flat)]
-        found = voronoi.cells(space, np.concatenate(thin))
-        ends = found.starts[np.cumsum([len(region) for region in thin])]
-        shapes[flat] = _in_crs(space, _planar_hulls(np.split(found.corners, ends[:-1])))
-    for each in np.flatnonzero(~flat & space.frame.round):
-        if unproject.torn(space.frame, space.xy[regions[each]]):
-            shapes[each] = _hull_over_seam(space, regions[each], west)
-    return shapes
+    def _cells(self, locations: np.ndarray) -> voronoi.Cells:
+        return voronoi.cells(self.places, self.contiguity, locations)
 
+    def areas(self, regions: list[np.ndarray]) -> np.ndarray:
+        """The true areas of the regions' footprints: square metres, or the plane's own units squared."""
+        if not regions:
+            return np.empty(0)
+        starts = np.cumsum([0] + [len(region) for region in regions[:-1]])
+        return np.add.reduceat(self._cells(np.concatenate(regions)).areas, starts)
 
-def footprints(space: Space, regions: list[np.ndarray]) -> np.ndarray:
-    """For each region, the union of its locations' cells in the data's CRS. No two overlap."""
-    delaunay = space.delaunay.matrix()
-    planar = [_footprint(space, region, delaunay[region]) for region in regions]
-    shapes = _in_crs(space, np.array(planar, dtype=object))
-    for first, second in shapely.STRtree(shapes).query(shapes, predicate="overlaps").T:
-        if first < second:  # a hairline, where a shared border was bent into the CRS by different vertices
-            shapes[second] = unproject.valid(shapes[second] - shapes[first])
-    return shapes
+    def hulls(self, regions: list[np.ndarray]) -> np.ndarray:
+        """Convex hulls in the data's CRS. Points on one line get the hull of their cells."""
+        shapes = _planar_hulls([self.places.xy[region] for region in regions])
+        flat = ~(shapely.area(shapes) > 1e-9 * shapely.length(shapes) ** 2)
+        west = unproject.seam(self.places.frame, self.places.xy) if self.places.frame.on_ellipsoid else 0.0
+        if flat.any():
+            thin = [regions[each] for each in np.flatnonzero(flat)]
+            found = self._cells(np.concatenate(thin))
+            ends = found.starts[np.cumsum([len(region) for region in thin])]
+            shapes[flat] = _in_crs(self.places, _planar_hulls(np.split(found.corners, ends[:-1])))
+        for each in np.flatnonzero(~flat & self.places.frame.on_ellipsoid):
+            if unproject.torn(self.places.frame, self.places.xy[regions[each]]):
+                shapes[each] = _hull_over_seam(self.places, regions[each], west)
+        return shapes
+
+    def footprints(self, regions: list[np.ndarray]) -> np.ndarray:
+        """For each region, the union of its locations' cells in the data's CRS. No two overlap."""
+        delaunay = self.contiguity.delaunay.matrix()
+        planar = [
+            _footprint(self.places, self._cells(region), region, delaunay[region]) for region in regions
+        ]
+        shapes = _in_crs(self.places, np.array(planar, dtype=object))
+        for first, second in shapely.STRtree(shapes).query(shapes, predicate="overlaps").T:
+            if (
+                first < second
+            ):  # a hairline, where a shared border was bent into the CRS by different vertices
+                shapes[second] = unproject.valid(shapes[second] - shapes[first])
+        return shapes
 
 
 def _planar_hulls(point_sets: list[np.ndarray]) -> np.ndarray:
@@ -59,31 +81,32 @@ def _planar_hulls(point_sets: list[np.ndarray]) -> np.ndarray:
     return shapely.convex_hull(shapely.linestrings(np.vstack(closed), indices=owner))
 
 
-def _in_crs(space: Space, shapes: np.ndarray) -> np.ndarray:
-    if space.view is None or len(shapes) == 0:
+def _in_crs(places: Locations, shapes: np.ndarray) -> np.ndarray:
+    if places.view is None or len(shapes) == 0:
         return shapes
-    return unproject.unproject(shapes, space.frame, space.view, unproject.seam(space.frame, space.xy))
+    return unproject.unproject(shapes, places.frame, places.view, unproject.seam(places.frame, places.xy))
 
 
-def _hull_over_seam(space: Space, region: np.ndarray, west: float) -> shapely.Geometry:
-    lonlat = space.frame.degrees(space.xy[region])
+def _hull_over_seam(places: Locations, region: np.ndarray, west: float) -> shapely.Geometry:
+    lonlat = places.frame.degrees(places.xy[region])
     longitudes = np.sort(lonlat[:, 0])
     gaps = np.diff(longitudes, append=longitudes[0] + 360)
-    directions = space.frame.directions(lonlat)
+    directions = places.frame.directions(lonlat)
     view = View.of(directions)
     if gaps.max() < 180 and (directions @ view.axes[2]).min() > 0:  # round a pole
         hull = _planar_hulls([view.conformal(directions)])
         hull = shapely.buffer(hull, shapely.length(hull) / 5000, join_style="mitre")
-        return unproject.unproject(hull, space.frame, view, west)[0]
+        return unproject.unproject(hull, places.frame, view, west)[0]
     start = longitudes[(gaps.argmax() + 1) % len(gaps)]
     lonlat[lonlat[:, 0] < start, 0] += 360
     hull = _planar_hulls([lonlat])[0].buffer(1e-9, join_style="mitre")
-    return unproject.from_degrees(unproject.folded(hull, west), space.frame, west)
+    return unproject.from_degrees(unproject.folded(hull, west), places.frame, west)
 
 
-def _footprint(space: Space, region: np.ndarray, links: sparse.csr_array) -> shapely.Geometry:
+def _footprint(
+    places: Locations, found: voronoi.Cells, region: np.ndarray, links: sparse.csr_array
+) -> shapely.Geometry:
     """Only the cells on the rim are united. The holes that they leave for the inner cells are filled."""
-    found = voronoi.cells(space, region)
     whole = np.isin(links.indices, region[~found.trimmed])
     inner = ~found.trimmed
     inner[np.repeat(np.arange(len(region)), np.diff(links.indptr))[~whole]] = False
@@ -97,6 +120,6 @@ def _footprint(space: Space, region: np.ndarray, links: sparse.csr_array) -> sha
         return shapely.simplify(rim, 4 * hair)
     faces = shapely.get_parts(shapely.polygonize([rim.boundary]))
     own = np.unique(
-        shapely.STRtree(shapely.points(space.plane[region])).query(faces, predicate="contains")[0]
+        shapely.STRtree(shapely.points(places.plane[region])).query(faces, predicate="contains")[0]
     )
     return shapely.simplify(shapely.union_all(faces[own]), 4 * hair)

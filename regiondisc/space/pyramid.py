@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import jit
+from ..core.compiled import jit
 from .graph import Graph
 
 

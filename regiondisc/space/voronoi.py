@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import inlined, jit
-from .space import Space
+from ..core.compiled import inlined, jit
+from .contiguity import Contiguity
+from .locations import Locations
 
 _SIDES = 12
 _MARGIN = 0.35  # of the reach: about half the spacing of evenly spread points
@@ -20,18 +21,18 @@ class Cells(NamedTuple):
     trimmed: np.ndarray
 
 
-def cells(space: Space, locations: np.ndarray) -> Cells:
+def cells(places: Locations, contiguity: Contiguity, locations: np.ndarray) -> Cells:
     """The cells of some locations, with their true areas.
 
     A cell that runs on into unsampled ground is cut back, on that side only, to a narrow margin.
     """
     stretch = np.ones(len(locations))
-    if space.view is not None:
-        stretch = (1 + (space.plane[locations] ** 2).sum(axis=1) / 4) / space.frame.radius
-    reach = space.reach[locations]
-    far = np.minimum(1.5 * reach, space.max_gap) * stretch
-    near = np.minimum(_MARGIN * reach, space.max_gap / 2) * stretch
-    degrees = np.diff(space.delaunay.starts)[locations]
+    if places.view is not None:
+        stretch = (1 + (places.plane[locations] ** 2).sum(axis=1) / 4) / places.frame.radius
+    reach = contiguity.reach[locations]
+    far = np.minimum(1.5 * reach, contiguity.max_gap) * stretch
+    near = np.minimum(_MARGIN * reach, contiguity.max_gap / 2) * stretch
+    degrees = np.diff(contiguity.delaunay.starts)[locations]
     room = 2 * _SIDES + int(degrees.max(initial=0)) + 4
     found = Cells(
         np.empty((int(degrees.sum()) + 2 * _SIDES * len(locations), 2)),
@@ -42,8 +43,8 @@ def cells(space: Space, locations: np.ndarray) -> Cells:
     turns = 2 * np.pi * np.arange(_SIDES) / _SIDES
     compass = np.column_stack([np.cos(turns), np.sin(turns)])
     _cut_cells(
-        space.plane,
-        *space.delaunay,
+        places.plane,
+        *contiguity.delaunay,
         locations.astype(np.int32),
         far,
         near,

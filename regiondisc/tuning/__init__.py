@@ -1,1 +1,1 @@
-"""Help with choosing settings, and the search that needs none."""
+"""Help with choosing settings: sweeps, stability, comparison and teaching by example."""

@@ -12,8 +12,8 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from ..core.parallel import Callback, Progress
 from ..errors import InputError, collect_notices, notify
-from ..parallel import Callback, Progress
 from ..result import Result
 from ..settings import Settings
 from ..study import Study
@@ -171,7 +171,7 @@ def _advanced(
 
 def _warm_up(study: Study, settings: Settings) -> None:
     """Build the geometry and load the kernels, which would else count against whichever search is first."""
-    study.space(study.tally(settings.measure.for_search())[1], settings.max_gap)
+    study.geometry(study.tally(settings.measure.for_search())[1], settings.max_gap)
     few = study.points.iloc[:: 1 + len(study.points) // _WARM_UP_POINTS]
     with contextlib.suppress(InputError):
         Study(few).run(settings.replace(permutations=0, alpha=1, max_gap=None))

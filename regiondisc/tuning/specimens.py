@@ -6,12 +6,12 @@ from typing import Any
 import geopandas as gpd
 import numpy as np
 
+from ..core.parallel import Callback, Progress
 from ..errors import collect_notices
 from ..measures import Measure
-from ..parallel import Callback, Progress
 from ..settings import Settings
 from ..study import Study
-from .dials import as_settings, turned
+from .numeric_parameters import as_settings, turned
 from .sweep import default_parameters, default_values
 
 MOST_SPECIMENS = 40

@@ -9,9 +9,9 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
+from ..core.parallel import Callback, InlineExecutor, Progress, run_tasks
+from ..core.parameters import Parameter
 from ..errors import InputError, collect_notices
-from ..parallel import Callback, InlineExecutor, Progress, run_tasks
-from ..parameters import Parameter
 from ..result import Result
 from ..settings import Settings
 from ..study import Study

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import ndimage
 
+from ..core.parallel import Callback, InlineExecutor, Progress, run_tasks
 from ..errors import InputError, collect_notices, listing, notify
 from ..measures import Measure
-from ..parallel import Callback, InlineExecutor, Progress, run_tasks
 from ..settings import Settings
 from ..study import Study
 from .agreement import agreement
-from .dials import as_settings, dial, dials, reading, stops, turned
+from .numeric_parameters import as_settings, dial, dials, reading, stops, turned
 
 STEPS = 6
 MOST_CELLS = 400

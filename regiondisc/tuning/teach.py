@@ -8,12 +8,12 @@ from typing import Any
 import geopandas as gpd
 import numpy as np
 
+from ..core.parallel import Callback, Progress
 from ..errors import InputError
 from ..measures import Measure
-from ..parallel import Callback, Progress
 from ..settings import Settings
-from .dials import as_settings, dial, reading, turned
-from .tastes import Tastes
+from .numeric_parameters import as_settings, dial, reading, turned
+from .reward_grid import Tastes
 
 _TRUST = 3.0  # log odds that a judgement is meant
 _REACH = 0.5  # how far a slider is expected to move, as a share of its length

@@ -1,1 +1,1 @@
-"""Streamlit and pydeck parts that the pages share."""
+"""The Streamlit dashboard: what all pages share, and a folder for each page."""

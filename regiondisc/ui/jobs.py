@@ -24,7 +24,7 @@ import streamlit as st
 
 from ..errors import Cancelled, InputError, collect_notices
 from .shell import show_error
-from .text import plain
+from .widgets.text import plain
 
 POLL_SECONDS = 0.3
 

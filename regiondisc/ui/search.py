@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from ..inference.significance import fewest_shuffles
 from ..result import Result
 from ..settings import Settings
-from ..significance import fewest_shuffles
 from ..study import Study
 from . import jobs, state
-from .text import counted
+from .widgets.text import counted
 
 PATIENCE = 2.0  # seconds for which a rerun waits for regions before it shows progress instead
 QUICK_WORK = 1_500_000  # points times shuffles that take no longer than drawing the page twice

@@ -49,7 +49,7 @@ def dress() -> None:
 
 def show_error(error: BaseException) -> bool:
     """Show any error of a page, fragment or callback as a plain message. Streamlit logs its traceback."""
-    from .text import plain  # not at the top: the server is to listen before pandas is loaded
+    from .widgets.text import plain  # not at the top: the server is to listen before pandas is loaded
 
     if isinstance(error, InputError):
         st.warning(plain(error), icon=":material/info:")
@@ -80,12 +80,12 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     with _importing, _never_collected():
-        from ..basemap import basemap_lines
+        from ..display.basemap import basemap_lines
+        from ..project.first_settings import KOLA
         from ..samples import sample
         from ..study import Study
-        from .first_settings import KOLA
 
-        for name in ("maps", "question", "ranking", "search"):
+        for name in ("widgets.maps", "discover.question", "discover.ranking", "search"):
             importlib.import_module(f"{__package__}.{name}")
         basemap_lines()
     with collect_notices():

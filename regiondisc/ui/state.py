@@ -18,14 +18,14 @@ from typing import Any
 
 import streamlit as st
 
+from ..core.memo import memo
 from ..errors import InputError
 from ..layers.layer import Layer, from_sample
+from ..project.first_settings import first_settings
 from ..result import Result
 from ..settings import Settings
 from ..study import Study
 from . import jobs
-from .first_settings import first_settings
-from .memo import memo
 
 MOST_RUNS = 50
 SEARCH_JOB = "discover"

@@ -11,8 +11,8 @@ from scipy.spatial.distance import cdist
 
 import regiondisc as rd
 from regiondisc.algorithms import ALGORITHMS
+from regiondisc.core.parallel import InlineExecutor, Progress
 from regiondisc.measures import MEASURES
-from regiondisc.parallel import InlineExecutor, Progress
 from tests.planting import disc, is_contiguous, planted, raised, table
 
 CLASSIC = [key for key, algorithm in ALGORITHMS.items() if not algorithm.needs_shuffles]
@@ -153,7 +153,7 @@ def test_the_result_is_the_same_on_threads_in_any_row_order_and_crs(algorithm):
 def test_a_search_survives_pickling(algorithm):
     prepared = rd.Study(survey()[0]).prepare(rd.Settings(HOT, algorithm))
     prepared.search.observed(Progress())
-    sums, copy = prepared.null.draw(5), pickle.loads(pickle.dumps(prepared.search))
+    sums, copy = prepared.sampler.draw(5), pickle.loads(pickle.dumps(prepared.search))
     assert copy.maxima(sums, Progress()) == prepared.search.maxima(sums, Progress()) > 0
 
 

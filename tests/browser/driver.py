@@ -44,7 +44,7 @@ def serve(log, *flags, env=None, start=None, cwd=ROOT):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    start = start or [sys.executable, "-c", "import sys, regiondisc.launch as m; m.launch(sys.argv[1:])"]
+    start = start or [sys.executable, "-c", "import sys, regiondisc.cli.launch as m; m.launch(sys.argv[1:])"]
     command = [*start, f"--server.port={port}", "--server.headless=true", *flags]
     with open(log, "w") as output:
         process = subprocess.Popen(

@@ -10,9 +10,9 @@ import pytest
 
 import regiondisc as rd
 from regiondisc import reference
-from regiondisc.compiled import compiled_score
+from regiondisc.core.compiled import compiled_score
+from regiondisc.core.objective import summed_statistics
 from regiondisc.measures import MEASURES
-from regiondisc.problem import summed_statistics
 from tests.documented import blocks
 from tests.measures import direct
 
@@ -102,8 +102,10 @@ def test_it_survives_json_and_its_null_survives_pickling(measure):
     settings = rd.Settings(measure)
     assert rd.Settings.from_dict(json.loads(json.dumps(settings.to_dict()))) == settings
     prepared = rd.Study(direct.messy(2)[0]).prepare(settings)
-    drawn = pickle.loads(pickle.dumps(prepared.null)).draw(7)
-    assert np.array_equal(drawn, prepared.null.draw(7)) and not np.array_equal(drawn, prepared.null.draw(8))
+    drawn = pickle.loads(pickle.dumps(prepared.sampler)).draw(7)
+    assert np.array_equal(drawn, prepared.sampler.draw(7)) and not np.array_equal(
+        drawn, prepared.sampler.draw(8)
+    )
     assert drawn.shape == prepared.problem.sums.shape
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import regiondisc as rd
 from regiondisc.examples import EXAMPLES
-from regiondisc.measures import close_pairs
+from regiondisc.measures.shared import close_pairs
 from regiondisc.samples import planted_zones
 from tests.measures import direct
 from tests.planting import table
@@ -27,11 +27,11 @@ def test_rows_at_one_location_are_each_others_neighbours():
 def test_a_shuffle_equals_the_tally_of_moved_locations():
     points, settings = repeated(1)[0], rd.Settings(rd.CrossK("a", "b", 0.15))
     prepared = rd.Study(points).prepare(settings)
-    space, order = prepared.problem.space, prepared.null.labels.order(3)
+    space, order = prepared.problem.space, prepared.sampler.labels.order(3)
     kept = points[space.location >= 0]
     destination = np.argsort(order)[space.location[space.location >= 0]]
-    moved = table(space.xy[destination], a=kept["a"].to_numpy(), b=kept["b"].to_numpy())
-    assert np.array_equal(prepared.null.draw(3), rd.Study(moved).prepare(settings).problem.sums)
+    moved = table(space.locations.xy[destination], a=kept["a"].to_numpy(), b=kept["b"].to_numpy())
+    assert np.array_equal(prepared.sampler.draw(3), rd.Study(moved).prepare(settings).problem.sums)
 
 
 @pytest.mark.parametrize(("start", "crs"), [((179.999, 70), 4326), ((20, 65), 3857), ((-99, 40), 2277)])

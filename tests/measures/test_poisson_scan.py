@@ -15,7 +15,7 @@ def test_the_null_spreads_the_cases_in_proportion_to_the_population():
     points = towns([900, 100, 0, 0, np.nan], [100, 300, 600, 0, 5000])
     prepared = rd.Study(points).prepare(rd.Settings(MEASURE))
     draws = np.array(
-        [prepared.null.draw(seed)[prepared.problem.space.location[:4], 1] for seed in range(200)]
+        [prepared.sampler.draw(seed)[prepared.problem.space.location[:4], 1] for seed in range(200)]
     )
     assert (draws.sum(axis=1) == 1000).all()
     assert draws.mean(axis=0) == pytest.approx([100, 300, 600, 0], rel=0.03)

@@ -5,13 +5,18 @@ from scipy.sparse import csgraph
 from scipy.spatial import ConvexHull, Delaunay, distance_matrix
 
 import regiondisc as rd
+from regiondisc.space.contiguity import Contiguity
 from regiondisc.space.frame import Frame
 from regiondisc.space.graph import Graph
 from tests.planting import table
 
 
 def space_of(xy, crs=None, **options):
-    return rd.Study(table(xy, crs)).space(**options)
+    return rd.Study(table(xy, crs)).geometry(**options).space
+
+
+def delaunay_of(space):
+    return Contiguity.of(space.locations, None).delaunay
 
 
 def pairs(graph):
@@ -26,24 +31,24 @@ def sides(triangles):
 def test_contiguity_is_delaunay_without_long_edges(seed):
     rng = np.random.default_rng(seed)
     space = space_of(rng.random((300, 2)) ** 2, max_gap=0.15)
-    apart = distance_matrix(space.xy, space.xy)
+    apart = distance_matrix(space.locations.xy, space.locations.xy)
     reach = np.sort(apart, axis=1)[:, 8]
     expected = {
         (a, b)
-        for a, b in sides(Delaunay(space.xy).simplices)
+        for a, b in sides(Delaunay(space.locations.xy).simplices)
         if apart[a, b] <= min(0.15, 2 * max(reach[a], reach[b]))
     }
     assert pairs(space.graph) <= expected
-    on_rim = ((space.xy < 0.01) | (space.xy > 0.9)).any(axis=1)
+    on_rim = ((space.locations.xy < 0.01) | (space.locations.xy > 0.9)).any(axis=1)
     assert all(on_rim[a] and on_rim[b] for a, b in expected - pairs(space.graph))
 
 
 def test_global_graph_is_the_spheres():
     rng = np.random.default_rng(0)
     space = space_of(np.c_[rng.uniform(-180, 180, 500), np.degrees(np.arcsin(rng.uniform(-1, 1, 500)))], 4326)
-    expected = sides(ConvexHull(space.frame.directions(space.xy)).simplices)
-    assert pairs(space.delaunay) <= expected
-    assert len(expected - pairs(space.delaunay)) <= 6
+    expected = sides(ConvexHull(space.locations.frame.directions(space.locations.xy)).simplices)
+    assert pairs(delaunay_of(space)) <= expected
+    assert len(expected - pairs(delaunay_of(space))) <= 6
 
 
 def test_one_place_under_several_names_is_one_location():
@@ -111,12 +116,12 @@ def test_no_neighbour_is_missed_where_rounding_bites(layout):
             "circle": np.c_[np.cos(turns), np.sin(turns)],
         }[layout]
     )
-    squares = distance_matrix(space.xy, space.xy) ** 2
+    squares = distance_matrix(space.locations.xy, space.locations.xy) ** 2
     via = squares[:, None] + squares[None]
     via[np.arange(space.size), :, np.arange(space.size)] = via[
         :, np.arange(space.size), np.arange(space.size)
     ] = np.inf
     gabriel = set(zip(*np.nonzero(np.triu(via.min(axis=2) > 1.0001 * squares, 1)), strict=True))
     assert len(gabriel) >= space.size - 3
-    assert gabriel <= pairs(space.delaunay)
-    assert len(pairs(space.delaunay)) <= 3 * space.size - 6
+    assert gabriel <= pairs(delaunay_of(space))
+    assert len(pairs(delaunay_of(space))) <= 3 * space.size - 6

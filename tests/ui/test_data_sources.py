@@ -1,7 +1,7 @@
 import pytest
 
 from regiondisc.layers.read import Upload
-from regiondisc.ui import data_sources
+from regiondisc.ui.data import sources
 
 
 @pytest.mark.parametrize(
@@ -17,17 +17,17 @@ from regiondisc.ui import data_sources
 )
 def test_databases_are_off_where_others_can_reach_the_server(address, hosts, setting, allowed, monkeypatch):
     monkeypatch.setattr(
-        data_sources.st, "get_option", {"server.address": address, "server.allowedHosts": hosts}.get
+        sources.st, "get_option", {"server.address": address, "server.allowedHosts": hosts}.get
     )
-    monkeypatch.delenv(data_sources.ALLOW_DATABASES, raising=False)
+    monkeypatch.delenv(sources.ALLOW_DATABASES, raising=False)
     if setting:
-        monkeypatch.setenv(data_sources.ALLOW_DATABASES, setting)
-    assert data_sources.databases_allowed() is allowed
+        monkeypatch.setenv(sources.ALLOW_DATABASES, setting)
+    assert sources.databases_allowed() is allowed
 
 
 def test_a_shapefile_s_parts_go_together():
     names = ["a.shp", "b.csv", "a.DBF", "a.csv", "a.shp.xml", "c.gpkg"]
-    groups = data_sources.grouped([Upload(name, b"") for name in names])
+    groups = sources.grouped([Upload(name, b"") for name in names])
     assert [[part.name for part in parts] for parts in groups.values()] == [
         ["a.shp", "a.DBF"],
         ["b.csv"],

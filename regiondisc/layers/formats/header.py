@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ..names import coordinate_pairs, is_unit
-from ..numerals import Cell, is_text, parse_cell, simplified
+from ..parsing.names import coordinate_pairs, is_unit
+from ..parsing.numerals import Cell, is_text, parse_cell, simplified
 from ..reading import Raw, Reading
 from ..report import counted
 

@@ -7,9 +7,9 @@ import re
 from collections import Counter
 
 from ...errors import InputError
-from ..degrees import parse_angle
-from ..numerals import Cell, parse_cell
 from ..options import SEPARATORS
+from ..parsing.degrees import parse_angle
+from ..parsing.numerals import Cell, parse_cell
 from ..reading import Reading
 from .header import Rows, names_coordinates
 

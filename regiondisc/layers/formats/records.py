@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..names import distinct_names
+from ..parsing.names import distinct_names
 
 _EXACT_FLOATS = 2**53
 

@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from ...errors import InputError, listing
 from ..limits import MAX_SHEET_CELLS, check_rows, check_sheet
-from ..names import coordinate_pairs
+from ..parsing.names import coordinate_pairs
 from ..reading import Raw, Reading
 from ..sources import File
 from .archive import open_zip, zip_members

@@ -13,9 +13,9 @@ import pyarrow.csv
 
 from ...errors import InputError
 from ..limits import MAX_ROWS, check_rows
-from ..names import distinct_names
-from ..numerals import is_text
 from ..options import SEPARATORS
+from ..parsing.names import distinct_names
+from ..parsing.numerals import is_text
 from ..reading import Raw, Reading
 from ..report import counted
 from .header import Rows, find_header, tidy_ends

@@ -9,8 +9,9 @@ import pandas as pd
 from pandas.api import types
 
 from ... import columns
+from ...core.metadata import Metadata
+from ...core.parameters import parameter
 from ...errors import InputError
-from ...parameters import parameter
 from ..report import LoadReport
 from .base import ANY_KIND, Outcome, share
 
@@ -72,7 +73,7 @@ def plain_unit(unit: str) -> str:
 def with_columns(table: pd.DataFrame, new: Iterable[NewColumn], report: LoadReport) -> pd.DataFrame:
     """A copy of the table with the new columns at its end."""
     added: dict[str, Any] = {}
-    units, coordinates = dict(table.attrs.get("units", {})), list(table.attrs.get("coordinates", ()))
+    units, coordinates = Metadata(table).units, Metadata(table).coordinates
     for each in new:
         name = free_name(each.name, [*table.columns, *added])
         if name != each.name and each.insists:
@@ -87,7 +88,8 @@ def with_columns(table: pd.DataFrame, new: Iterable[NewColumn], report: LoadRepo
         if each.coordinate:
             coordinates.append(name)
     result = pd.concat([table, pd.DataFrame(added, index=table.index, copy=False)], axis=1)
-    result.attrs = {**table.attrs, "units": units, **({"coordinates": coordinates} if coordinates else {})}
+    Metadata(table).copy_to(result)
+    Metadata(result).update(units=units, coordinates=coordinates)
     return result
 
 
@@ -106,7 +108,7 @@ def copied(
                 taken(other[name], rows),
                 columns.unit(other, name),
                 None if marks is None else taken(marks, rows),
-                coordinate=name in other.attrs.get("coordinates", ()),
+                coordinate=name in Metadata(other).coordinates,
             )
         )
     return new

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import shapely
 
+from ...core.metadata import Metadata
+from ...core.parameters import Configurable
 from ...errors import InputError, notify
-from ...parameters import Configurable
 from ..report import LoadReport
 from .geotiff import Raster
 
@@ -87,9 +88,11 @@ class Step(Configurable):
             if held != "raster" and len(data) == 0:
                 raise InputError(f"Layer {number} has no rows. Choose a layer with some.")
         outcome = self.run(*inputs)
-        for name in ("credits", "sources"):
-            if inherited := [each for data in inputs for each in data.attrs.get(name, ())]:
-                outcome.data.attrs[name] = list(dict.fromkeys(inherited))
+        inherited = [Metadata(data) for data in inputs]
+        Metadata(outcome.data).update(
+            credits=list(dict.fromkeys(credit for each in inherited for credit in each.credits)),
+            sources=list(dict.fromkeys(source for each in inherited for source in each.sources)),
+        )
         return outcome
 
     def __call__(self, *inputs: Any) -> Any:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.parameters import parameter
 from ...errors import InputError, listing
-from ...parameters import parameter
 from ..report import LoadReport
 from .base import Outcome, Step, renumbered, share
 from .censoring import Bounds
@@ -126,7 +126,7 @@ class FilterBox(Step):
     def run(self, points: pd.DataFrame) -> Outcome:
         xy, frame = coordinates(points), frame_of(points)
         located = ~np.isnan(xy[:, 0])
-        degrees = frame.round and (points.crs.is_geographic or not self.own_units)
+        degrees = frame.on_ellipsoid and (points.crs.is_geographic or not self.own_units)
         if self.south > self.north or (self.west > self.east and not degrees):
             raise InputError("The box is inside out. Give its edges as west, south, east, north.")
         if degrees:

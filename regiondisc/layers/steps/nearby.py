@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...parameters import parameter
+from ...core.parameters import parameter
 from ..report import LoadReport
 from .attaching import (
     NewColumn,

@@ -20,7 +20,7 @@ FAR = 50_000
 
 def in_words(distance: float, points: pd.DataFrame) -> str:
     """A distance among these points, with its unit."""
-    if not frame_of(points).round:
+    if not frame_of(points).on_ellipsoid:
         return f"{distance:.6g}"
     return f"{distance / 1000:.6g} km" if distance >= 1000 else f"{distance:.6g} m"
 
@@ -32,7 +32,7 @@ class Neighbours:
     """
 
     def __init__(self, points: pd.DataFrame, features: pd.DataFrame) -> None:
-        round = frame_of(points).round
+        round = frame_of(points).on_ellipsoid
         self.unit = "m" if round else ""
         self._frame = Frame(points.crs.geodetic_crs if round else points.crs)
         parts, rows, self.assumed = simple_parts(features)
@@ -51,7 +51,7 @@ class Neighbours:
         places[point] = np.nan
         found, spots = self._tree.nearest(places, np.inf if within is None else self._frame.chord(within))
         distance = self._frame.arc(np.linalg.norm(places - spots, axis=1))
-        if self._frame.round and (far := distance > FAR).any():
+        if self._frame.on_ellipsoid and (far := distance > FAR).any():
             distance[far] = self._geodesic(places[far], spots[far])
         last_first = np.argsort(-polygon)
         found[point[last_first]], distance[point] = polygon[last_first], 0
@@ -71,7 +71,7 @@ class Neighbours:
         if not np.isfinite(lengths).all():
             raise InputError("Some shapes of the other layer have infinite corners. Check its CRS.")
         long = lengths > 0
-        if Frame(crs).round and long.any():
+        if Frame(crs).on_ellipsoid and long.any():
             metres = crs.axis_info[0].unit_conversion_factor * (Frame(crs).radius if crs.is_geographic else 1)
             paths[long] = shapely.segmentize(paths[long], max(PIECE / metres, lengths.sum() / MOST_PIECES))
         xy, path = shapely.get_coordinates(paths, return_index=True)
@@ -86,7 +86,7 @@ class Neighbours:
         xy = moved(xy, crs, self._frame.crs)
         located = ~np.isnan(xy).any(axis=1)
         space = np.zeros((len(xy), 3))
-        space[located, : 3 if self._frame.round else 2] = self._frame.cartesian(xy[located])
+        space[located, : 3 if self._frame.on_ellipsoid else 2] = self._frame.cartesian(xy[located])
         space[~located] = np.nan
         return space
 

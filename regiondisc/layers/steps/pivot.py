@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.metadata import Metadata
+from ...core.parameters import parameter
 from ...errors import InputError, listing
-from ...parameters import parameter
 from ..report import LoadReport
 from .attaching import NewColumn, plain_unit, taken, with_columns
 from .base import Outcome, Step, renumbered
@@ -154,7 +155,7 @@ def _shared_columns(table: pd.DataFrame, sites: Groups, spent: set[Any], report:
     """One row for each site, with the columns that describe the site as a whole."""
     shared, varying = table.take(sites.first), []
     for name in columns.data_columns(table):
-        if name in table.attrs.get("coordinates", ()):
+        if name in Metadata(table).coordinates:
             continue
         both = [each for each in (name, columns.qualifier_name(name)) if each in table]
         row, differ = sites.agreed(table[name])
@@ -166,7 +167,7 @@ def _shared_columns(table: pd.DataFrame, sites: Groups, spent: set[Any], report:
                 shared[each] = taken(table[each], row)
     if varying:
         report.assumed.append(f"Left out, because they differ within a site: {listing(varying, most=8)}.")
-    shared.attrs["units"] = {
-        name: unit for name, unit in table.attrs.get("units", {}).items() if name in shared
-    }
+    Metadata(shared).update(
+        units={name: unit for name, unit in Metadata(table).units.items() if name in shared}
+    )
     return renumbered(shared)

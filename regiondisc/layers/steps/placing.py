@@ -32,7 +32,7 @@ def moved(xy: np.ndarray, source: Any, target: Any) -> np.ndarray:
     """Coordinates in another CRS: NaN for places that it cannot show."""
     if source == target:
         return xy
-    if not (Frame(source).round and Frame(target).round):
+    if not (Frame(source).on_ellipsoid and Frame(target).on_ellipsoid):
         raise InputError(
             "One layer has a coordinate system and the other is a plain plane, so they cannot be laid over "
             "each other. Name the missing coordinate system where that layer is read."

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.parameters import parameter
 from ...errors import InputError
-from ...parameters import parameter
 from .attaching import attached, name_parameter, named
 from .base import Outcome, Step
 from .geotiff import Raster, opened, read_raster

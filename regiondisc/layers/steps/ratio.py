@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
-from ...parameters import parameter
+from ...core.parameters import parameter
 from .attaching import attached, name_parameter, named, plain_unit
 from .base import Outcome, Step
 from .censoring import Bounds

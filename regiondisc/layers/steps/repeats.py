@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.metadata import Metadata
 from ...errors import listing
 from ..report import LoadReport
 from .attaching import NewColumn, taken, with_columns
@@ -45,7 +46,7 @@ class ReduceRepeats(Step):
         reduced, emptied, estimates = table.take(sites.first), [], 0
         for name in columns.data_columns(table):
             values, kind = table[name], columns.kind(table[name])
-            if name in self.by or name in table.attrs.get("coordinates", ()):
+            if name in self.by or name in Metadata(table).coordinates:
                 continue
             if kind == "date":
                 reduced[name] = values.groupby(sites.codes).max().array

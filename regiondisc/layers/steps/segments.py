@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ...compiled import inlined, jit
+from ...core.compiled import inlined, jit
 
 LEAF = 8
 CHUNK = 50_000

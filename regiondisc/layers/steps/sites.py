@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.parameters import parameter
 from ...errors import InputError, listing
-from ...parameters import parameter
 from ..report import LoadReport
 from .base import ANY_KIND, holds
 from .censoring import Bounds
@@ -177,6 +177,6 @@ def note_estimates(report: LoadReport, count: int) -> None:
 
 def _location(points: pd.DataFrame) -> list[np.ndarray]:
     x, y = coordinates(points).T
-    if frame_of(points).round and points.crs.is_geographic:
+    if frame_of(points).on_ellipsoid and points.crs.is_geographic:
         x = np.where(abs(y) == 90, 0, wrapped(x, -180).round(10))
     return [x + 0.0, y + 0.0]

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.metadata import Metadata
+from ...core.parameters import parameter
 from ...errors import InputError, listing
-from ...parameters import parameter
 from ..report import LoadReport
 from .attaching import NewColumn, free_name, nullable, plain_unit, with_columns
 from .base import Holds, Outcome, Step
@@ -47,9 +48,9 @@ class StackLayers(Step):
         counts = ", ".join(f"{size:,} of {name!r}" for size, name in zip(sizes, self.names, strict=True))
         report = LoadReport([f"Stacked {sum(sizes):,} points: {counts}."])
         geometry = _common_geometry(layers, report)
-        tables, attrs = _aligned(layers, self.names, report)
+        tables, units, coordinates = _aligned(layers, self.names, report)
         stacked = gpd.GeoDataFrame(pd.concat(tables, ignore_index=True), geometry=geometry)
-        stacked.attrs = attrs
+        Metadata(stacked).update(units=units, coordinates=coordinates)
         source = np.repeat(np.arange(len(layers)), sizes)
         classes = [NewColumn(name, source == number) for number, name in enumerate(self.names)]
         layer_names = NewColumn("layer", pd.array(self.names, dtype="str").take(source))
@@ -101,7 +102,7 @@ def _shows(crs: Any, layer: pd.DataFrame) -> bool:
 
 def _aligned(
     layers: tuple[pd.DataFrame, ...], names: tuple[str, ...], report: LoadReport
-) -> tuple[list[pd.DataFrame], dict[str, Any]]:
+) -> tuple[list[pd.DataFrame], dict[str, str], list[str]]:
     """Each layer's columns under their names in the stack, and the stack's units and coordinate columns."""
     slots: list[_Slot] = []
     tables = []
@@ -115,9 +116,9 @@ def _aligned(
         tables.append(pd.DataFrame(table, index=layer.index))
     if partial := [slot.name for slot in slots if not all(slot.name in table for table in tables)]:
         report.found.append(f"Empty for the layers that lack them: {listing(partial, most=8)}.")
-    placed = {name for layer in layers for name in layer.attrs.get("coordinates", ())}
+    placed = {name for layer in layers for name in Metadata(layer).coordinates}
     units = {slot.name: slot.unit for slot in slots if slot.unit}
-    return tables, {"units": units, "coordinates": [slot.name for slot in slots if slot.source in placed]}
+    return tables, units, [slot.name for slot in slots if slot.source in placed]
 
 
 def _slot_for(

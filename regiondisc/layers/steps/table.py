@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.parameters import parameter
 from ...errors import InputError, listing
-from ...parameters import parameter
 from .attaching import attached, columns_parameter, copied, prefix_parameter
 from .base import ANY_KIND, Outcome, Step, share
 from .sites import tidy_keys

@@ -1,0 +1,1 @@
+"""The default search. docs/method.md describes it step by step."""

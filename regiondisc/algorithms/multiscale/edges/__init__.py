@@ -1,0 +1,1 @@
+"""Edge refinement: from a significant core to the outline of its region."""

@@ -1,0 +1,75 @@
+"""A small U-Net that reads a sketch and says how likely each location is to lie in a region.
+
+Its weights were fitted on simulated maps by the scripts in ``training/``. It only draws edges, and has no
+part in the test against chance.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from .raster import CLUES, Sketch
+
+WEIGHTS = Path(__file__).with_name("network.npz")
+WIDTHS = (16, 32, 48, 64)  # channels at full, half, quarter and eighth size
+BAND = 4096  # pixels multiplied at once, so that their patches stay in the processor's cache
+
+
+def unet(
+    image: Any, layer: Callable[..., Any], halved: Callable[..., Any], doubled: Callable[..., Any]
+) -> Any:
+    """The weight of each clue at each pixel. Training passes in PyTorch's operations.
+
+    ``layer(name, values, channels, side, rectified)`` is a convolution with a square kernel.
+    """
+    levels = [layer("in", image, WIDTHS[0], 3, True)]
+    for depth, width in enumerate(WIDTHS[1:], 1):
+        values = layer(f"down{depth}", halved(levels[-1]), width, 3, True)
+        levels.append(values + layer(f"across{depth}", values, width, 3, True))
+    values = levels.pop()
+    values = values + layer("bottom", values, WIDTHS[-1], 3, True)
+    for depth in reversed(range(len(levels))):
+        values = levels[depth] + doubled(layer(f"narrow{depth}", values, WIDTHS[depth], 1, False))
+        values = values + layer(f"up{depth}", values, WIDTHS[depth], 3, True)
+    return layer("out", values, CLUES, 1, False)
+
+
+def log_odds(sketch: Sketch) -> np.ndarray:
+    """For each location, the log odds that it lies in a region."""
+    shares = sketch.grid.shares()
+    weights = unet(sketch.image(shares), _layer, _halved, _doubled)
+    return np.einsum("ij,ij->i", shares @ weights.reshape(shares.shape[1], -1), sketch.clues())
+
+
+@cache
+def _weights() -> dict[str, np.ndarray]:
+    """For each layer, a column a channel: the kernel by row, column and input channel, and last the bias."""
+    with np.load(WEIGHTS) as stored:
+        return {name: values.astype(np.float32) for name, values in stored.items()}
+
+
+def _layer(name: str, values: np.ndarray, channels: int, side: int, rectified: bool) -> np.ndarray:
+    rows, columns, inputs = values.shape
+    kernel, rim = _weights()[name], side // 2
+    padded = np.zeros((rows + 2 * rim, columns + 2 * rim, inputs), np.float32)
+    padded[rim : rim + rows, rim : rim + columns] = values
+    patches = sliding_window_view(padded, (side, side, inputs))
+    answer, step = np.empty((rows, columns, channels), np.float32), BAND // columns + 1
+    for first in range(0, rows, step):
+        band = slice(first, first + step)
+        np.matmul(patches[band].reshape(-1, len(kernel) - 1), kernel[:-1], answer[band].reshape(-1, channels))
+    answer += kernel[-1]
+    return np.maximum(answer, 0, out=answer) if rectified else answer
+
+
+def _halved(values: np.ndarray) -> np.ndarray:
+    values = values[::2] + values[1::2]
+    return (values[:, ::2] + values[:, 1::2]) / 4
+
+
+def _doubled(values: np.ndarray) -> np.ndarray:
+    return values.repeat(2, axis=1).repeat(2, axis=0)

@@ -1,0 +1,103 @@
+"""What the searching commands share: where the work runs, and where the result goes."""
+
+import argparse
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+import pandas as pd
+
+from ..core.cluster import Cluster
+from ..errors import InputError
+from ..export.about import P_VALUE_MEANING, layer_notes
+from ..export.files import FORMATS, check_format, format_of, save
+from ..export.options import ExportOptions
+from ..export.tables import as_text, explained, ranking
+from ..export.writing import check_target
+from ..layers.layer import Layer
+from ..layers.report import counted
+from ..project.recipe import Recipe
+from ..result import Result
+from ..study import Study
+from .flags import add_declared, given
+from .terminal import print_table, printable, progress_bar, tell
+
+MOST_PRINTED = 20
+
+
+def add_scheduler(parser: argparse.ArgumentParser) -> None:
+    """Add the flag for a Dask cluster."""
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="Run the shuffles on this Dask cluster.")
+
+
+def add_outputs(parser: argparse.ArgumentParser) -> Any:
+    """Add --out and the export options, and return their group."""
+    group = parser.add_argument_group("output")
+    endings = ", ".join(f".{ending}" for ending in FORMATS)
+    purpose = f"A file to write, in the format of its ending: {endings}. Repeat the flag for each."
+    group.add_argument("--out", action="append", default=[], metavar="PATH", help=purpose)
+    add_declared(group, ExportOptions)
+    return group
+
+
+def check_outputs(arguments: argparse.Namespace, inputs: Sequence[str]) -> None:
+    """Refuse outputs that could not be written, before any time is spent."""
+    ExportOptions(**given(arguments, ExportOptions))
+    paths = [*arguments.out, *filter(None, [getattr(arguments, "save_recipe", None)])]
+    if len({os.path.normcase(check_target(path, inputs)) for path in paths}) < len(paths):
+        raise InputError("Two outputs have the same path. Give each its own.")
+    for path in arguments.out:
+        format_of(path)
+
+
+@contextmanager
+def working(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    """The `progress` and `executor` keywords of a search."""
+    cluster = nullcontext() if arguments.scheduler is None else Cluster(arguments.scheduler)
+    with cluster as executor, progress_bar() as progress:
+        yield {"progress": progress, "executor": executor}
+
+
+def search(arguments: argparse.Namespace, layer: Layer, recipe: Recipe, inputs: Sequence[str]) -> None:
+    """Search the layer, write the files that were asked for, and print the regions."""
+    options, inputs = given(arguments, ExportOptions), [*inputs, *recipe.files()]
+    options["notes"] = [*options.get("notes", ()), *layer_notes(layer)]
+    check_outputs(arguments, inputs)
+    for path in arguments.out:
+        check_format(format_of(path), layer.data, ExportOptions(**options))
+    with working(arguments) as keywords:
+        result = Study(layer.data).run(recipe.settings, **keywords)
+    if path := getattr(arguments, "save_recipe", None):
+        recipe.save(path)
+        tell(f"Wrote the recipe to {path}")
+    for path in arguments.out:
+        save(result, path, inputs=inputs, **options)
+        points = options.get("part", "points") == "points" and format_of(path) == "csv"
+        tell(f"Wrote {path}" + (" (the labelled points; --part regions lists the regions)" if points else ""))
+    _print_result(result)
+
+
+def _print_result(result: Result) -> None:
+    among, count = f"among {counted(result.n_used, 'point')}", len(result.regions)
+    if not count:
+        print(f"No region was found {among}. Try a lower threshold, a higher --alpha, or other columns.")
+        return
+    print(
+        f"{counted(count, 'region')} {among}"
+        + (f"; the best {MOST_PRINTED}:" if count > MOST_PRINTED else ":")
+    )
+    table = ranking(result)
+    print()
+    print_frame(table.head(MOST_PRINTED))
+    print()
+    for label, number in explained(result, MOST_PRINTED):
+        print(printable(f"{number}. {result.sentence(label)}"))
+    if "p_value" in table:
+        print(f"\n{P_VALUE_MEANING}")
+
+
+def print_frame(table: pd.DataFrame) -> None:
+    """Print one of the library's tables with numbers of a readable length."""
+    texts = {name for name, values in table.items() if values.dtype.kind not in "iuf"}
+    print_table({name: as_text(name, values) for name, values in table.items()}, texts)

@@ -1,1 +1,0 @@
-"""The subcommands. Each has a module with `add_flags(parser, words)` and `run(arguments)`."""

@@ -1,0 +1,68 @@
+"""What a table knows about itself, beyond its cells. It is kept in the table's ``attrs`` as plain JSON."""
+
+from typing import Any, Protocol, TypedDict, Unpack
+
+
+class _Described(Protocol):
+    """A DataFrame, or a raster that is about to be attached to one."""
+
+    attrs: dict[Any, Any]
+
+
+class _Fields(TypedDict, total=False):
+    units: dict[str, str]
+    coordinates: list[str]
+    flags: list[str]
+    sources: list[str]
+    credits: list[str]
+
+
+class Metadata:
+    """A typed view of one table's metadata. What it gives are copies: change them with `update`.
+
+    >>> import pandas as pd
+    >>> wells = pd.DataFrame({"As": [12.0]})
+    >>> Metadata(wells).update(units={"As": "µg/L"})
+    >>> Metadata(wells).units, Metadata(wells).credits
+    ({'As': 'µg/L'}, [])
+    """
+
+    def __init__(self, table: _Described) -> None:
+        self._attrs = table.attrs
+
+    @property
+    def units(self) -> dict[str, str]:
+        """The units of the columns that have one."""
+        return dict(self._attrs.get("units", {}))
+
+    @property
+    def coordinates(self) -> list[str]:
+        """The columns that the geometry was read from."""
+        return list(self._attrs.get("coordinates", ()))
+
+    @property
+    def flags(self) -> list[str]:
+        """The columns that only mark the censored values of another."""
+        return list(self._attrs.get("flags", ()))
+
+    @property
+    def sources(self) -> list[str]:
+        """The paths of the files that the table was read from."""
+        return list(self._attrs.get("sources", ()))
+
+    @property
+    def credits(self) -> list[str]:
+        """Whom to credit for the data."""
+        return list(self._attrs.get("credits", ()))
+
+    def update(self, **fields: Unpack[_Fields]) -> None:
+        """Set some fields, and keep the others."""
+        self._attrs.update(fields)
+
+    def copy_to(self, table: _Described) -> None:
+        """Give another table this metadata, in place of its own."""
+        table.attrs = dict(self._attrs)
+
+    def clear(self) -> None:
+        """Forget everything."""
+        self._attrs.clear()

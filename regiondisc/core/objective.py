@@ -1,0 +1,102 @@
+"""The reward of a set of points, computed from their summed statistics."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+
+from .compiled import Matrix, Score, Vector, compiled_score, inlined, typed
+
+POINTS = 0  # the place in a row of sums that counts the points
+
+
+class Sizing(NamedTuple):
+    """How size enters a reward: as ``sums[weight] ** beta``, in regions of at most `max_points` points."""
+
+    beta: float
+    max_points: float = np.inf
+    weight: int = POINTS
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """reward = score(sums, params) * size ** beta.
+
+    `sides` has one row of params for each thing that is searched and tested apart, such as hot and cold.
+    ``sums[exposure]`` is what the other sums are relative to: the points, or else a population or an area.
+    """
+
+    function: Callable[..., float]
+    params: np.ndarray
+    sides: np.ndarray
+    sizing: Sizing
+    exposure: int = POINTS
+
+    def arguments(self, side: int | None = None) -> tuple[Any, np.ndarray, Sizing]:
+        """What a kernel takes, as the types `OBJECTIVE`, to pass on to `reward`. For one thread only."""
+        params = self.params if side is None else self.sides[side]
+        return compiled_score(self.function), params.copy(), self.sizing
+
+    def rewards(self, sums: np.ndarray, side: int | None = None) -> np.ndarray:
+        """The reward of each row of sums."""
+        return self._applied(self.sizing, sums, side)
+
+    def interestingness(self, sums: np.ndarray, side: int | None = None) -> np.ndarray:
+        """The score of each row of sums, whatever its size."""
+        return self._applied(Sizing(beta=0.0), sums, side)
+
+    def _applied(self, sizing: Sizing, sums: np.ndarray, side: int | None) -> np.ndarray:
+        rewards = np.empty(len(sums))
+        _rewards(*self.arguments(side)[:2], sizing, np.ascontiguousarray(sums), rewards)
+        return rewards
+
+    def side_of(self, sums: np.ndarray) -> np.ndarray:
+        """The side that rewards each row of sums most."""
+        return np.argmax([self.rewards(sums, side) for side in range(len(self.sides))], axis=0)
+
+
+OBJECTIVE = (Score, Vector, types.NamedTuple((types.float64, types.float64, types.int64), Sizing))
+
+
+@inlined
+def reward(score: Any, params: np.ndarray, sizing: Sizing, sums: np.ndarray) -> float:
+    """The reward of one row of sums: 0 if it is empty, too large or not interesting."""
+    if not 0 < sums[POINTS] <= sizing.max_points:
+        return 0.0
+    interestingness = score(sums, params)
+    return interestingness * sums[sizing.weight] ** sizing.beta if interestingness > 0 else 0.0
+
+
+@typed(types.void(*OBJECTIVE, Matrix, Vector), _nrt=False)
+def _rewards(score: Any, params: np.ndarray, sizing: Sizing, sums: np.ndarray, rewards: np.ndarray) -> None:
+    for row in range(len(sums)):
+        rewards[row] = reward(score, params, sizing, sums[row])
+
+
+def summed(sums: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
+    """The rows of `sums` added up by label. Rows labelled -1 are left out."""
+    totals = np.zeros((count, sums.shape[1]))
+    add_rows(np.ascontiguousarray(sums), labels.astype(np.int32, copy=False), totals)
+    return totals
+
+
+def summed_statistics(statistics: Sequence[np.ndarray], labels: np.ndarray, count: int) -> np.ndarray:
+    """For each label, its number of points and the sums of their known `statistics`."""
+    slots = labels.astype(np.intp) + 1
+    totals = np.empty((count, 1 + len(statistics)))
+    totals[:, POINTS] = np.bincount(slots, minlength=count + 1)[1:]
+    for place, values in enumerate(statistics, 1):
+        totals[:, place] = np.bincount(slots, np.where(np.isnan(values), 0, values), count + 1)[1:]
+    return totals
+
+
+@inlined
+def add_rows(sums: np.ndarray, labels: np.ndarray, totals: np.ndarray) -> None:
+    """Add each row of `sums` to the row of `totals` that its label names, unless that is -1."""
+    for row in range(len(labels)):
+        label = labels[row]
+        if label >= 0:
+            for statistic in range(sums.shape[1]):
+                totals[label, statistic] += sums[row, statistic]

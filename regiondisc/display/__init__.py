@@ -1,0 +1,1 @@
+"""How results look in any medium: colours, headings and the basemap."""

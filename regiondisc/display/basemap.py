@@ -1,0 +1,20 @@
+"""The offline basemap: Natural Earth's 1:50m coasts, borders and lakes, cut at the antimeridian."""
+
+import functools
+
+import geopandas as gpd
+
+from ..samples import DATA_FOLDER
+
+BASEMAP_PATH = DATA_FOLDER / "basemap.geojson"
+BASEMAP_CREDIT = "Outlines: Natural Earth"
+
+
+def basemap_lines() -> gpd.GeoSeries:
+    """The lines in longitude and latitude, indexed by their kind: coast, border or lake."""
+    return _lines().copy()
+
+
+@functools.cache
+def _lines() -> gpd.GeoSeries:
+    return gpd.read_file(BASEMAP_PATH).set_index("kind").geometry.explode()

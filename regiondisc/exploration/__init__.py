@@ -1,0 +1,1 @@
+"""Explore: searching every column of a table, with no question in mind."""

@@ -1,0 +1,1 @@
+"""Null models, p-values, and comparisons of a region with the rest of the map."""

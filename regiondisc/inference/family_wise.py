@@ -1,0 +1,81 @@
+"""p-values that allow for many searches at once: each shuffle repeats them all, and keeps only its best.
+
+This controls the family-wise error rate (Westfall and Young 1993, *Resampling-based multiple testing*).
+"""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.stats import rankdata
+
+from .significance import NullDistribution
+
+_ROUNDING = 1e-7
+_SPREAD_ERROR = 1.8  # of the log of a spread from one shuffle; it falls with the root of their number
+
+
+@dataclass(frozen=True, eq=False)
+class FamilyWiseTest:
+    """Rewards are standardised within each search, and then ranked within each family of searches.
+
+    Ranks give each family the same share of the false alarms, however many searches it has and however heavy
+    their tails. `best` has the best strength of each family (rows) in each shuffle.
+    """
+
+    searches: list[NullDistribution]
+    families: np.ndarray
+    best: np.ndarray
+    between: NullDistribution
+
+    @classmethod
+    def of(cls, maxima: Sequence[np.ndarray], families: Sequence[str]) -> "FamilyWiseTest":
+        """Each search's `maxima` are those of the data, followed by those of the same shuffles."""
+        searches = [NullDistribution.of(each[0], each[1:]) for each in maxima]
+        alike = defaultdict(list)
+        for place, (each, family) in enumerate(zip(maxima, families, strict=True)):
+            alike[family, each.shape].append(place)
+        for places in alike.values():
+            spreads = _shrunk(np.array([searches[place].spread for place in places]), len(maxima[0]))
+            for place, spread in zip(places, spreads, strict=True):
+                searches[place] = dataclasses.replace(searches[place], spread=spread)
+        names, codes = np.unique(families, return_inverse=True)
+        best = np.full((len(maxima[0]), len(names), 1), -np.inf)
+        for each, null, code in zip(maxima, searches, codes, strict=True):
+            strengths = null.strength(each.reshape(len(each), -1), slice(None))
+            best[:, code, 0] = np.maximum(best[:, code, 0], strengths.max(axis=1))
+        return cls(searches, codes, best[1:, :, 0].T, NullDistribution.of(best[0], best[1:]))
+
+    def p_value(self, search: int, reward: float, stratum: int) -> float:
+        """The share of shuffles in which any of the searches found a region at least as rare."""
+        strength = self.searches[search].strength(np.array([reward]), stratum)
+        family = self.families[search]
+        stronger = np.count_nonzero(self.best[family] >= strength - _ROUNDING)
+        rarity = self._rarity(stronger, strength - _ROUNDING, family)
+        return float(1 + np.count_nonzero(self._rarest >= rarity)) / (1 + len(self._rarest))
+
+    @cached_property
+    def _rarest(self) -> np.ndarray:
+        """For each shuffle. The data is not among those it is ranked against, which errs on the safe side."""
+        stronger = rankdata(-self.best, "max", axis=1) - 1
+        return self._rarity(stronger, self.best, np.arange(len(self.best))[:, None]).max(axis=0)
+
+    def _rarity(self, stronger: Any, strength: np.ndarray, family: Any) -> np.ndarray:
+        """The fewer shuffles are `stronger`, the rarer. Standing out further breaks a tie."""
+        return np.arctan(self.between.strength(strength, family)) / np.pi - stronger
+
+
+def _shrunk(spreads: np.ndarray, draws: int) -> np.ndarray:
+    """Pull the spreads of like searches together, as far as sampling error explains their differences.
+
+    Among thousands of strata some spreads come out far too small, and those would set the bar for all.
+    """
+    if len(spreads) < 4:
+        return spreads
+    logs = np.log(spreads)
+    centre, error = logs.mean(axis=0), _SPREAD_ERROR**2 / draws
+    return np.exp(centre + (logs - centre) * (1 - error / np.maximum(logs.var(axis=0, ddof=1), error)))

@@ -1,0 +1,255 @@
+"""From places to geometry: settle the coordinate system and the axes, and set aside rows with no place."""
+
+import gc
+import re
+import time
+
+import numpy as np
+import pandas as pd
+import shapely
+from pyproj import CRS, Transformer
+from pyproj.exceptions import CRSError
+
+from ...errors import InputError, listing
+from ..options import PLANE
+from ..reading import Places, Reading
+from ..report import counted
+from .degrees import fit_degrees, known_sample
+from .names import words
+
+WGS84 = "EPSG:4326"
+_POINT, _MULTIPOINT = 0, 4
+_SMALL_PLOT = 1000  # A local grid this near its origin can well start there.
+_NOWHERE = 1e30  # Shapefiles write an empty point as the lowest float.
+_BATCH = 4096
+
+
+def locate(
+    table: pd.DataFrame, places: Places, reading: Reading
+) -> tuple[pd.DataFrame, np.ndarray, CRS | None]:
+    """The rows that have a usable place, their places (x and y, or shapes), and the coordinate system."""
+    shapes = places.shapes
+    if shapes is None:
+        assert places.xy is not None
+        xy = places.xy
+    else:
+        table, shapes = _flattened(table, shapes, reading)
+        xy = _anchors(shapes)
+    xy = np.where(np.abs(xy) < _NOWHERE, xy, np.nan)
+    crs = _settle_crs(table, places, xy, reading)
+    degrees = crs is not None and crs.is_geographic
+    swap = reading.settle("swap_axes", degrees and _look_swapped(xy))
+    if swap and reading.options.swap_axes is None:
+        reading.assume("Latitudes ran past 90° and longitudes did not, so the two were swapped.")
+    west = bool(reading.options.positive_west)
+    usable = np.ones(len(table), bool)
+    for reason, faulty in _faults(_oriented(xy, swap, west), degrees, reading).items():
+        table = reading.set_aside(table, faulty[usable], reason)
+        usable &= ~faulty
+    if not usable.any():
+        raise _nothing_usable(places, reading)
+    xy = xy if usable.all() else xy[usable]
+    if places.shapes is None and len(places.columns) == 2:
+        table = table.assign(**dict(zip(places.columns, xy.T.copy(), strict=True)))
+    xy = _oriented(xy, swap, west)
+    if (
+        shapes is not None
+        and reading.shape == "features"
+        and (shapely.get_type_id(shapes[usable]) != _POINT).any()
+    ):
+        return table, shapely.transform(shapes[usable], lambda each: _oriented(each, swap, west)), crs
+    if degrees and (np.abs(xy[:, 0]) > 180).any():
+        reading.found("Longitudes past 180° were brought into the range -180° to 180°.")
+        xy[:, 0] -= 360 * np.sign(xy[:, 0]) * (np.abs(xy[:, 0]) > 180)
+    if places.shapes is None and not degrees and (zoned := _from_utm_zones(table, xy, crs, reading)):
+        xy, crs = zoned
+    if crs is None and reading.options.crs is None:
+        reading.assume(
+            "No coordinate system is named, so the coordinates are taken as a plain plane. "
+            "Choose one (crs) to see them on a map"
+            + (", such as EPSG:4326 if they are degrees." if fit_degrees(xy) else ".")
+        )
+    return table, xy, crs
+
+
+def geometries(places: np.ndarray) -> np.ndarray:
+    """The places of `locate` as geometries. Points are made in batches, between which other threads can run.
+
+    Left on, the garbage collector would take three quarters of the time, visiting each new point.
+    """
+    if places.dtype == object:
+        return places
+    points = np.empty(len(places), object)
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        for start in range(0, len(places), _BATCH):
+            shapely.points(places[start : start + _BATCH], out=points[start : start + _BATCH])
+            time.sleep(0)
+        return points
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _flattened(table: pd.DataFrame, shapes: np.ndarray, reading: Reading) -> tuple[pd.DataFrame, np.ndarray]:
+    """One row for each point of a multipoint, and heights as a column."""
+    kinds = shapely.get_type_id(shapes)
+    multi = (kinds == _MULTIPOINT) & ~shapely.is_empty(shapes)
+    if multi.any():
+        copies = np.where(multi, shapely.get_num_geometries(shapes), 1)
+        if several := int((copies > 1).sum()):
+            reading.assume(
+                f"{counted(several, 'row')} held several points, and became one row for each point."
+            )
+        points, rows = shapely.get_parts(shapes[multi]), np.repeat(np.arange(len(table)), copies)
+        table, shapes = table.iloc[rows].reset_index(drop=True), shapes[rows]
+        shapes[multi[rows]] = points
+    if reading.shape == "points" and (others := int(((kinds > _POINT) & (kinds != _MULTIPOINT)).sum())):
+        reading.report.reduced = others
+        reading.assume(f"Polygons and lines stand as one point within each, in {counted(others, 'row')}.")
+    if shapely.has_z(shapes).any():
+        heights = shapely.get_z(shapes)
+        if np.nan_to_num(heights).any() and "z" not in table.columns.str.lower():
+            table = table.assign(z=heights)
+            reading.found("The points' third coordinate is in the column 'z'.")
+        shapes = shapely.force_2d(shapes) if reading.shape == "features" else shapes
+    return table, shapes
+
+
+def _anchors(shapes: np.ndarray) -> np.ndarray:
+    """A point within each shape, or NaN."""
+    extended = shapely.get_type_id(shapes) > _POINT
+    points = shapes.copy()
+    points[extended] = shapely.point_on_surface(shapes[extended])
+    return shapely.bounds(points)[:, :2]
+
+
+def _settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Reading) -> CRS | None:
+    chosen, declared = reading.options.crs, _parsed(places.crs or _crs_column(table, places))
+    if chosen is not None:
+        crs = None if chosen == PLANE else CRS(chosen)
+        if crs is not None and crs.is_projected and places.degrees and places.shapes is None:
+            raise InputError(
+                f"{listing(places.columns)} hold degrees, but {crs.name} is a projection. "
+                "Name the system that the numbers are in, or choose other columns."
+            )
+        if declared is not None and not (crs and declared.equals(crs, ignore_axis_order=True)):
+            reading.assume(
+                f"The source says {declared.name}, but its numbers were read in the system you named."
+            )
+    elif declared is not None and declared.is_geographic and not fit_degrees(xy):
+        crs = None
+        reading.assume(f"The source says {declared.name}, but its coordinates are too large to be degrees.")
+    elif declared is None and places.degrees:
+        crs = CRS(WGS84)
+        if places.shapes is not None:
+            reading.assume("The shapes name no coordinate system. They were taken as longitude and latitude.")
+    else:
+        crs = declared
+    if chosen is None:
+        reading.settle("crs", crs.srs if crs else PLANE)
+    if crs is not None:
+        reading.found(f"The coordinate system is {crs.name}.")
+    return crs
+
+
+def _parsed(crs: object) -> CRS | None:
+    try:
+        parsed = CRS.from_user_input(crs) if crs else None
+    except CRSError:
+        return None
+    placed = (
+        parsed and (parsed.is_geographic or parsed.is_projected) and not parsed.name.startswith("Undefined")
+    )
+    return parsed if placed else None
+
+
+def _crs_column(table: pd.DataFrame, places: Places) -> str | None:
+    """The one EPSG code in a column named for it, if it suits the coordinates."""
+    for name in table.columns:
+        if {*words(name)} & {"epsg", "srid", "crs"} and table[name].nunique() == 1:
+            code = re.fullmatch(
+                r"(?i)(?:epsg:? ?)?(\d{4,5})(\.0)?", str(table[name].dropna().iloc[0]).strip()
+            )
+            if code and (crs := _parsed(f"EPSG:{code[1]}")) and (crs.is_geographic or not places.degrees):
+                return crs.srs
+    return None
+
+
+def _look_swapped(xy: np.ndarray) -> bool:
+    known = known_sample(xy)
+    known = known[(known <= 360).all(axis=1)]
+    return bool(
+        (known[:, 1] > 90).sum() > max(0.05 * len(known), 20 * (known[:, 0] > 90).sum(), len(known) > 2)
+    )
+
+
+def _oriented(xy: np.ndarray, swap: bool, west: bool) -> np.ndarray:
+    xy = xy[:, ::-1] if swap else xy
+    return xy * (-1, 1) if west else xy
+
+
+def _faults(xy: np.ndarray, degrees: bool, reading: Reading) -> dict[str, np.ndarray]:
+    x, y = xy.T
+    blank = np.isnan(x) | np.isnan(y)
+    outside = ((np.abs(x) > 360) | (np.abs(y) > 90)) & degrees
+    zero = (x == 0) & (y == 0)
+    if zero.any() and (reading.options.keep_zero or _origin_belongs(xy[~(blank | outside | zero)], degrees)):
+        zero[:] = False
+    return {
+        "the coordinates are blank, unreadable or a code such as -9999": blank,
+        "the coordinates are out of range for degrees": outside,
+        "at (0, 0), which stands for an unknown place": zero,
+    }
+
+
+def _origin_belongs(others: np.ndarray, degrees: bool) -> bool:
+    """Whether (0, 0) is a node of the other points' grid, or lies within a few of their spacings."""
+    if not len(others):
+        return not degrees
+    nearest = np.hypot(*others.T).min()
+    extent = np.hypot(*np.subtract(*np.percentile(others, [99, 1], axis=0)))
+    on_grid = ((others == 0).sum(axis=0) >= 2).all() and len(np.unique(others[:, 0])) <= len(others) / 2
+    reach = max(3 * extent / np.sqrt(len(others)), 0 if degrees else _SMALL_PLOT)
+    return bool(on_grid or nearest <= (min(reach, 1) if degrees else reach))
+
+
+def _from_utm_zones(
+    table: pd.DataFrame, xy: np.ndarray, crs: CRS | None, reading: Reading
+) -> tuple[np.ndarray, CRS] | None:
+    """Degrees, if a column puts the rows in several UTM zones, which would overlap on one plane."""
+    name = next((name for name in table.columns if re.search("utm.*zon|zon.*utm", name, re.IGNORECASE)), None)
+    if name is None or reading.options.crs == PLANE or not (np.abs(xy[:, 0] - 500_000) < 500_000).all():
+        return None
+    parts = table[name].astype("str").str.upper().str.extract(r"^\s*(\d\d?)(?:\.0)? ?([A-Z]?)\s*$")
+    if parts[0].nunique() < 2:
+        return None
+    if parts[0].hasnans or not parts[0].astype(int).between(1, 60).all():
+        raise InputError(f"{name!r} holds several UTM zones, but not one for every row. Fill it in.")
+    south = parts[1].str.fullmatch("[C-MS]").to_numpy()
+    if crs is not None and crs.utm_zone:
+        south = np.full(len(xy), crs.utm_zone.endswith("S"))
+    codes = 32600 + 100 * south + parts[0].astype(int).to_numpy()
+    for code in np.unique(codes):
+        rows = codes == code
+        xy[rows] = np.column_stack(
+            Transformer.from_crs(int(code), WGS84, always_xy=True).transform(*xy[rows].T)
+        )
+    side = "southern" if south.all() else "northern and southern" if south.any() else "northern"
+    reading.assume(
+        f"{name!r} holds several UTM zones, taken as {side} zones of WGS 84 and turned into degrees. "
+        "If the hemisphere is wrong, choose any UTM zone of the right one as the coordinate system."
+    )
+    return xy, CRS(WGS84)
+
+
+def _nothing_usable(places: Places, reading: Reading) -> InputError:
+    reason = max(reading.report.set_aside, key=reading.report.set_aside.__getitem__)
+    aside = reading.rows_set_aside()
+    first = aside[aside["reason"] == reason].iloc[0]
+    cells = ", ".join(f"{name} = {str(first[name])[:40]!r}" for name in places.columns if name in first)
+    return InputError(
+        f"No row has a usable place: {reason}{f' (the first has {cells})' if cells else ''}. "
+        "Check the coordinate columns, the coordinate system and the decimal mark."
+    )

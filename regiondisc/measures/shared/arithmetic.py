@@ -1,0 +1,23 @@
+"""Small compiled steps that many scores take."""
+
+from ...core.compiled import inlined
+
+ROUNDING = 1e-12  # what equals a threshold on paper does not exceed it
+
+
+@inlined
+def raised(excess: float, exponent: float) -> float:
+    """``excess ** exponent``, or 0 unless `excess` is positive. The usual exponents cost next to nothing."""
+    if not excess > ROUNDING:
+        return 0.0
+    return power(excess, exponent)
+
+
+@inlined
+def power(base: float, exponent: float) -> float:
+    """``base ** exponent``, or 0 for a base of 0 or less."""
+    if not base > 0:
+        return 0.0
+    if exponent == 1:
+        return base
+    return base * base if exponent == 2 else base**exponent

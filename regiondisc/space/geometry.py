@@ -1,0 +1,27 @@
+"""All that a search needs to know about where a table's rows lie."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .contiguity import Contiguity
+from .frame import Frame
+from .locations import Locations
+from .outlines import Outlines, PointOutlines
+from .space import Space
+
+
+class Geometry(NamedTuple):
+    """The `space` that algorithms search, the `outlines` that draw what they find, and the longest link."""
+
+    space: Space
+    outlines: Outlines
+    max_gap: float
+
+    @classmethod
+    def of_points(cls, xy: np.ndarray, frame: Frame, used: np.ndarray, max_gap: float | None) -> "Geometry":
+        """For the `used` rows of some coordinates."""
+        locations = Locations(xy, frame, used)
+        contiguity = Contiguity.of(locations, max_gap)
+        space = Space(locations, contiguity.graph, contiguity.reach)
+        return cls(space, PointOutlines(locations, contiguity), contiguity.max_gap)

@@ -1,0 +1,88 @@
+"""Random permutations of the data among like locations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from ..core.compiled import jit
+from .space import Space
+
+_CLUSTERED = 2.0  # standard scores of Moran's I from which a column's gaps count as geographic
+
+
+class Sampler(Protocol):
+    """A source of chance data. It is pickled to run on other machines."""
+
+    def draw(self, seed: int) -> np.ndarray:
+        """The sums of each location under the null hypothesis, the same for the same seed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Shuffle:
+    """Moves each location's rows, together, to another location of its kind.
+
+    Locations are of one kind if they have about as many rows, and miss the same columns among those whose
+    gaps are geographic. Scattered gaps travel with their rows: holding them too would, in a wide table,
+    leave each location in a kind of its own.
+    """
+
+    sums: np.ndarray
+    by_kind: np.ndarray
+    ends: np.ndarray
+
+    @classmethod
+    def of(cls, space: Space, sums: np.ndarray, statistics: Sequence[np.ndarray]) -> "Shuffle":
+        """For the locations' `sums` of the points' `statistics`, which are NaN where unknown."""
+        kind = np.frexp(np.maximum(2 * sums[:, 0] - 1, 0))[1].astype(np.int64)  # 0, 1, 2, 3-4, 5-8 rows...
+        for known in _geographic_gaps(space, statistics):
+            kind = pd.factorize(2 * kind + known, sort=True)[0]
+        return cls(sums, np.argsort(kind, kind="stable").astype(np.int32), np.cumsum(np.bincount(kind)))
+
+    def order(self, seed: int) -> np.ndarray:
+        """For each location, the location whose rows it gets."""
+        order = np.empty_like(self.by_kind)
+        order[self.by_kind] = _permuted(self.by_kind.copy(), self.ends, np.uint64(seed))
+        return order
+
+    def draw(self, seed: int) -> np.ndarray:
+        """The sums in that order."""
+        return self.sums.take(self.order(seed), axis=0)
+
+
+def _geographic_gaps(space: Space, statistics: Sequence[np.ndarray]) -> list[np.ndarray]:
+    used, seen, found = space.location >= 0, set(), []
+    for values in statistics:
+        gaps = np.isnan(values) & used
+        if not gaps.any() or (key := np.packbits(gaps).tobytes()) in seen:
+            continue
+        seen.add(key)
+        known = np.zeros(space.size, bool)
+        known[space.location[used & ~gaps]] = True
+        if not known.all() and _clustered(space, known):
+            found.append(known)
+    return found
+
+
+def _clustered(space: Space, known: np.ndarray) -> bool:
+    centred = known - known.mean()
+    links = len(space.graph.neighbours)
+    agreement = centred @ (space.graph.matrix() @ centred)
+    return bool(agreement > _CLUSTERED * np.sqrt(2 * links) * np.mean(centred**2))
+
+
+@jit
+def _permuted(order: np.ndarray, ends: np.ndarray, state: np.uint64) -> np.ndarray:
+    """Fisher-Yates within each kind, on SplitMix64."""
+    start = 0
+    for end in ends:
+        for place in range(start + 1, end):
+            state += np.uint64(0x9E3779B97F4A7C15)
+            bits = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+            bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+            pick = start + np.int64(((bits >> np.uint64(24)) * np.uint64(place - start + 1)) >> np.uint64(40))
+            order[place], order[pick] = order[pick], order[place]
+        start = end
+    return order

@@ -1,0 +1,116 @@
+"""The rewards of some regions under every *taste*: a position of the measure's sliders and of β."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import geopandas as gpd
+import numpy as np
+
+from ..core.objective import summed_statistics
+from ..core.parallel import Progress
+from ..errors import collect_notices
+from ..measures import Measure
+from ..settings import Settings
+from ..study import Study, objective
+from .numeric_parameters import dial, reading, stops
+
+MOST_MEASURES = 500  # about so many variants of the measure are scored
+_EXPONENTS = ("eta", "delta")
+_SWITCHES = ("r_hot", "r_cold")  # these say what is wanted, not how much
+
+
+@dataclass(frozen=True, eq=False)
+class Tastes:
+    """`values` has a row a taste and a column for each of `names`; `log_rewards`, a column a region.
+
+    Where interestingness is a plain power of its `exponent`, rankings depend only on β over it. The exponent
+    then leaves its present value only for ratios that β's slider cannot reach.
+    """
+
+    names: list[str]
+    values: np.ndarray
+    log_rewards: np.ndarray
+    exponent: str | None
+    scores: np.ndarray  # with an axis for each of the first names, and a last one for the regions
+
+    @classmethod
+    def of(
+        cls, points: gpd.GeoDataFrame, settings: Settings, regions: Sequence[np.ndarray], progress: Progress
+    ) -> "Tastes":
+        """For regions given as the positions of their rows."""
+        measure = settings.measure.for_search()
+        scorer = _Scorer(Study(points), measure, regions)
+        names = [
+            name
+            for name, each in measure.parameters().items()
+            if each.kind == "number" and each.slider and not (each.advanced or each.unit or name in _SWITCHES)
+        ]
+        exponent = next((name for name in _EXPONENTS if name in names and scorer.is_power(name, names)), None)
+        names = [name for name in names if name != exponent]
+        axes = [_positions(settings, name, round(MOST_MEASURES ** (1 / len(names)))) for name in names]
+        variants, scores = list(itertools.product(*axes)), []
+        for done, variant in enumerate(variants):
+            progress(done / len(variants))
+            scores.append(scorer.scores(measure.replace(**dict(zip(names, variant, strict=True)))))
+        powers, betas = _powers_and_betas(settings, exponent)
+        with np.errstate(divide="ignore"):
+            logs = np.log(scores)[:, None, :] * (powers / powers[0])[:, None]
+        rewards = (logs + np.outer(betas, np.log(scorer.sizes.clip(1)))).reshape(-1, len(regions))
+        last = np.column_stack([powers, betas] if exponent else [betas])
+        values = np.hstack([np.repeat(variants, len(last), axis=0), np.tile(last, (len(variants), 1))])
+        names = [*names, *filter(None, [exponent]), "beta"]
+        return cls(names, values, rewards, exponent, np.reshape(scores, (*map(len, axes), -1)))
+
+    def idle(self, regions: Sequence[int]) -> list[int]:
+        """The places in `names` of the parameters that make no difference to these regions."""
+        scores = self.scores[..., regions]
+        return [axis for axis in range(scores.ndim - 1) if not np.ptp(scores, axis=axis).any()]
+
+
+class _Scorer:
+    """The interestingness of regions that may overlap, under variants of one measure."""
+
+    def __init__(self, study: Study, measure: Measure, regions: Sequence[np.ndarray]) -> None:
+        self._study, self._measure = study, measure
+        used = study.tally(measure)[1]
+        regions = [rows[used[rows]] for rows in regions]
+        self.sizes = np.array([len(rows) for rows in regions])
+        self._rows, self._labels = np.concatenate(regions), np.repeat(np.arange(len(regions)), self.sizes)
+
+    def scores(self, measure: Measure) -> np.ndarray:
+        with collect_notices():
+            tally = self._study.tally(measure)[0]
+        sums = summed_statistics([each[self._rows] for each in tally.columns], self._labels, len(self.sizes))
+        return objective(measure, tally, beta=0).rewards(sums)
+
+    def is_power(self, name: str, sliders: Sequence[str]) -> bool:
+        """Whether halving this parameter takes the root of every score, now and at the default settings."""
+        declared = self._measure.parameters()
+        usual = {each: declared[each].default for each in sliders if not declared[each].required}
+        wanted = self._measure.replace(**usual), self._measure
+        return all(
+            np.allclose(
+                self.scores(each.replace(**{name: 0.45})) ** 2,
+                self.scores(each.replace(**{name: 0.9})),
+                atol=0,
+            )
+            for each in wanted
+        ) and bool(getattr(self._measure, name))
+
+
+def _positions(settings: Settings, name: str, most: int) -> np.ndarray:
+    """Up to about `most` of a slider's stops, after its present value."""
+    now, every = reading(settings, name), stops(dial(settings, name))
+    every = every[:: -(-len(every) // most)]
+    return np.array([now, *every[every != now]])
+
+
+def _powers_and_betas(settings: Settings, exponent: str | None) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs of exponent and β to try, the present one first."""
+    betas = _positions(settings, "beta", 101)
+    if exponent is None:
+        return np.ones(len(betas)), betas
+    now, *others = _positions(settings, exponent, 101)
+    beyond = [betas.min() if each > now else betas.max() for each in others]
+    return np.array([now] * len(betas) + others), np.append(betas, beyond)

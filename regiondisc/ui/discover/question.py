@@ -1,0 +1,102 @@
+"""Discover's controls: the question, and the sidebar that sets its measure and the search."""
+
+import contextlib
+from typing import Any
+
+import geopandas as gpd
+import streamlit as st
+
+from ...algorithms import ALGORITHMS, Algorithm
+from ...core.memo import memo
+from ...errors import InputError
+from ...examples import EXAMPLES, Example
+from ...measures import MEASURES, Measure
+from ...measures.shared.numeric import fitting_transform
+from ...project.first_settings import first_measure
+from ...settings import Settings
+from .. import state
+from ..widgets.charts import show_chart
+from ..widgets.controls import control, controls
+from ..widgets.text import plain
+
+
+def choose_question() -> type[Measure]:
+    """The select box of questions with its example button, and the measure that answers the chosen one."""
+    current = type(state.current_settings().measure)
+    kinds = list(dict.fromkeys([*MEASURES.values(), current]))
+    kind = st.selectbox(
+        "Question",
+        kinds,
+        kinds.index(current),
+        lambda kind: kind.question or kind.__name__,
+        key=f"question-{state.controls_key()}",
+        icon=":material/search:",
+    )
+    if example := EXAMPLES.get(kind.key):
+        st.button(
+            "Show an example",
+            help=plain(f"{example.title}. Your own layers are kept."),
+            on_click=lambda: _show_example(example),
+        )
+    return kind
+
+
+def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
+    """Draw all controls for this kind of measure, and keep what they say. If that is invalid, raise."""
+    settings, key = state.current_settings(), state.controls_key()
+    measure = settings.measure
+    if type(measure) is not kind:
+        measure = first_measure(kind, points, measure)
+    own_key = f"{key}-{kind.__name__}"
+    others = [name for name in measure.parameters() if name != "transform"]
+    own = controls(measure, points, own_key, advanced=False, names=others, tips=True)
+    if "transform" in measure.parameters():
+        with contextlib.suppress(InputError):  # raised again below, once the other controls are drawn
+            own["transform"] = _transform(measure, measure.replace(**own).column_names(), points, own_key)
+    general = controls(settings, points, key, advanced=False, tips=True)
+    explanation = st.container(gap="xsmall", key="explanation")
+    with st.expander("More", key="more", on_change="rerun") as more:
+        if more.open:
+            own |= controls(measure, points, own_key, advanced=True, names=others)
+            general |= _search_controls(settings, points, key)
+    measure = measure.replace(**own)
+    settings = settings.replace(measure=measure, **general)
+    state.keep(settings)
+    with explanation:
+        explain_measure(measure, points)
+    return settings
+
+
+def explain_measure(measure: Measure, points: gpd.GeoDataFrame) -> None:
+    """The reward curve under the present sliders, and the formula."""
+    if curve := memo(points, "curve", lambda: measure.curve(points), measure):
+        show_chart(curve, height=165)
+    formulas = filter(None, [measure.formula, r"\text{reward}(r)=i(r)\cdot\text{points}(r)^{\beta}"])
+    lines = r"\\[.5em]".join(formulas)
+    st.latex(rf"\footnotesize\begin{{gathered}}{lines}\end{{gathered}}", help=plain(measure.source) or None)
+
+
+def _show_example(example: Example) -> None:
+    state.adopt(example.settings, example.layer())
+    st.toast(plain(example.title), duration="long")
+
+
+def _transform(measure: Measure, names: list[str], points: gpd.GeoDataFrame, key: str) -> str:
+    """The transform's control. Other columns start it afresh, at the transform that fits them."""
+    advice = memo(points, "advice", lambda: fitting_transform(points, *names), names)
+    start = measure.to_dict()["transform"] if names == measure.column_names() else advice.transform
+    chosen = control(measure.parameters()["transform"], start, points, f"{key}-transform-{names}")
+    st.caption(plain(advice.reason))
+    return chosen
+
+
+def _search_controls(settings: Settings, points: gpd.GeoDataFrame, key: str) -> dict[str, Any]:
+    algorithm: Algorithm = settings.algorithm
+    kinds = list(dict.fromkeys([*ALGORITHMS.values(), type(algorithm)]))
+    kind = st.selectbox(
+        "Algorithm", kinds, kinds.index(type(algorithm)), lambda each: each.title, f"{key}-algorithm"
+    )
+    st.caption(plain(kind.about))
+    algorithm = algorithm if kind is type(algorithm) else kind()
+    own = controls(algorithm, points, f"{key}-{kind.__name__}")
+    return controls(settings, points, key, advanced=True) | {"algorithm": algorithm.replace(**own)}

@@ -1,0 +1,132 @@
+"""The figure's options and preview, and a button for each export. A file is made only when asked for."""
+
+import functools
+import re
+
+import streamlit as st
+
+from ...errors import InputError
+from ...export.about import layer_notes
+from ...export.files import FORMATS, check_format, to_bytes
+from ...export.options import ExportOptions
+from ...layers.layer import Layer
+from ...result import Result
+from .. import jobs, state
+from ..widgets.controls import controls
+from ..widgets.text import counted, plain, show_notices
+
+PREVIEW_PIXELS = 1100
+PREVIEW_PATIENCE = 0.3  # seconds
+
+# Each group's heading, its purpose, and its files as label, format and content.
+_DOWNLOADS: list[tuple[str, str, list[tuple[str, str, str | None]]]] = [
+    (
+        "Report and map",
+        "The report is one file with the map, tables, charts and a methods paragraph. It opens offline.",
+        [("Report", "html", None), ("PDF", "pdf", None), ("SVG", "svg", None), ("PNG", "png", None)],
+    ),
+    (
+        "For a GIS",
+        "GeoPackage holds everything. A Shapefile shortens names and long texts. GeoJSON and KML, for Google "
+        "Earth, hold the regions as the map outlines them.",
+        [
+            ("GeoPackage", "gpkg", None),
+            ("Shapefile", "zip", None),
+            ("GeoJSON", "geojson", "outlines"),
+            ("KML", "kml", "outlines"),
+        ],
+    ),
+    (
+        "Tables",
+        "The labelled points are your rows, each with its region's number. A column of yours whose name we "
+        "need, such as region, becomes input_region.",
+        [
+            ("Excel", "xlsx", None),
+            ("Regions (CSV)", "csv", "regions"),
+            ("Labelled points (CSV)", "csv", "points"),
+        ],
+    ),
+]
+
+
+def edit_options(layer: Layer) -> ExportOptions:
+    """Draw the controls of the figure. Each layer keeps its own for the rest of the visit."""
+    kept = st.session_state.setdefault("publish options", {})
+    earlier = kept.get(layer.name, ExportOptions())
+    if earlier.colour not in layer.data.columns:
+        earlier = earlier.replace(colour=None)
+    names = ("footprints", "colour", "title", "credit", "width", "dpi")
+    key = f"publish-{state.controls_key()}"
+    kept[layer.name] = ExportOptions(**controls(earlier, layer.data, key, names=names))
+    return kept[layer.name]
+
+
+def show_preview(result: Result, options: ExportOptions) -> None:
+    """The map as it will print. It is drawn in the background, so that a large one holds up nothing."""
+
+    def picture(job: jobs.Job) -> bytes:
+        from ...export.figure import draw
+
+        sheet = draw(result, options)
+        return sheet.to_bytes("png", round(PREVIEW_PIXELS / sheet.get_figwidth()))
+
+    about = state.identity(), options.replace(dpi=300)
+    job = jobs.find("preview", about) or jobs.start("preview", picture, about)
+    job.wait(PREVIEW_PATIENCE - job.age)
+    with st.container(key="preview", border=True):
+        jobs.watch(job, "Drawing the map")
+        if job.value is not None:
+            st.image(job.value, width="stretch", output_format="PNG")
+    show_notices(result.notices)
+
+
+def show_downloads(result: Result, layer: Layer, options: ExportOptions) -> None:
+    """The buttons, in groups. One that cannot work for this layer is disabled, and the reason is given."""
+    st.subheader(f"Export {counted(len(result.regions), 'region')}", anchor=False)
+    options = options.replace(notes=layer_notes(layer))
+    outlines = "footprints" if options.footprints else "regions"
+    for heading, purpose, files in _DOWNLOADS:
+        st.markdown(f"**{heading}**")
+        with st.container(horizontal=True):
+            refusals = [
+                _button(
+                    result,
+                    layer,
+                    label,
+                    format,
+                    options.replace(part=outlines if part == "outlines" else part),
+                )
+                for label, format, part in files
+            ]
+        for line in [purpose, *filter(None, refusals)]:
+            st.caption(plain(line))
+
+
+def file_name(layer: Layer, content: str, ending: str) -> str:
+    """A name that any system accepts, and that differs from that of the layer's own file."""
+    stem = re.sub(r"\W+", "_", layer.name).strip("_")[:60] or "layer"
+    return f"{stem}_{content}.{ending}"
+
+
+def _button(result: Result, layer: Layer, label: str, format: str, options: ExportOptions) -> str:
+    """Draw one download, and return why it cannot be made, if so."""
+    refusal = ""
+    try:
+        check_format(format, result.points, options)
+    except InputError as error:
+        refusal = str(error)
+    kind = FORMATS[format].mime
+    content = options.part or (
+        "report" if format == "html" else "map" if format in ("png", "svg", "pdf") else "regions"
+    )
+    st.download_button(
+        label,
+        functools.partial(to_bytes, result, format, **options.to_dict()),
+        file_name(layer, content, format),
+        kind,
+        on_click="ignore",
+        type="primary" if format == "html" else "secondary",
+        icon=":material/download:",
+        disabled=bool(refusal),
+    )
+    return refusal

@@ -1,0 +1,74 @@
+"""Saving the present search as a recipe or a script, and opening an uploaded recipe."""
+
+import streamlit as st
+
+from ...errors import InputError, collect_notices, listing
+from ...layers.layer import Layer
+from ...layers.sources import Upload
+from ...project.recipe import Recipe
+from ...settings import Settings
+from .. import state
+from ..widgets.text import plain, show_notices
+from .exports import file_name
+
+
+def show_recipe(layer: Layer, settings: Settings) -> None:
+    """The recipe to download, and the same search in Python."""
+    recipe = Recipe.of(layer, settings)
+    st.subheader("Repeat this search", anchor=False)
+    name = file_name(layer, "recipe", "json")
+    st.download_button(
+        "Save recipe", recipe.to_json(), name, "application/json", on_click="ignore", icon=":material/save:"
+    )
+    st.caption(
+        "A recipe names your files and holds every step and setting, but not the data. Keep it in one folder "
+        "with the files. Open it here later, or type:"
+    )
+    st.code(f"regiondisc run {name} --out report.html", None)
+    with st.expander("Copy as Python"):
+        st.code(Recipe.from_json(recipe.to_json()).to_python(), "python")
+        st.caption("Run it in the folder that holds your files.")
+
+
+def open_recipe() -> None:
+    """Ask for a recipe and for whatever files it needs, then adopt its layer and settings."""
+    st.subheader("Open a recipe", anchor=False)
+    turn = st.session_state.setdefault("recipe turn", 0)
+    file = st.file_uploader("Recipe", key=f"recipe-{turn}", label_visibility="collapsed")
+    if file is None:
+        _show_outcome()
+        return
+    recipe, loaded = Recipe.from_json(file.getvalue()), list(state.layers().values())
+    uploads = _ask_for_files(recipe, loaded, f"recipe-files-{turn}")
+    if uploads is None:
+        return
+    with collect_notices() as notices:
+        state.adopt(recipe.settings, recipe.layer_from(uploads, loaded))
+    st.session_state["recipe turn"] += 1
+    st.session_state["recipe opened"] = state.identity(), file.name, notices
+    st.rerun()
+
+
+def _ask_for_files(recipe: Recipe, loaded: list[Layer], key: str) -> list[Upload] | None:
+    """The files that no loaded layer supplies, or None while none has been given."""
+    needed = recipe.needs(loaded)
+    if databases := [node.name for node in needed if node.kind == "database"]:
+        raise InputError(
+            f"This recipe reads the database {listing(databases)}, and a recipe opens none by itself. "
+            "Load the same table on the Data page first, or run the recipe from the command line."
+        )
+    if not needed:
+        return []
+    names = dict.fromkeys(name for node in needed for name, _ in node.sha256)
+    label = plain(f"This recipe needs {listing(names)}. Upload {'it' if len(names) == 1 else 'them'} here.")
+    files = st.file_uploader(label, accept_multiple_files=True, key=key)
+    return [Upload(each.name, each.getvalue()) for each in files] or None
+
+
+def _show_outcome() -> None:
+    about, name, notices = st.session_state.get("recipe opened", (None, "", []))
+    if about is None or not state.point_layers() or about != state.identity():
+        st.caption("A saved recipe brings back its layer and all its settings.")
+        return
+    st.success(plain(f"Opened {name}. Discover now has its layer and settings."))
+    show_notices(notices)

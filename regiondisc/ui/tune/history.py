@@ -1,0 +1,54 @@
+"""The History tab: this visit's runs, to name, restore and compare."""
+
+import streamlit as st
+
+from ...measures.shared.wording import percent
+from .. import state
+from ..compare import choice
+from ..widgets.text import counted, plain
+from . import shared
+
+
+def show_history() -> None:
+    """A line a run, newest first."""
+    runs = state.history()
+    if not runs:
+        st.info("No runs yet. Each search that you make in Discover is listed here.")
+        return
+    heading = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    ticked = [run for run in runs if _show_run(run)]
+    with heading:
+        st.markdown(
+            "The searches of this visit, newest first. Name those worth keeping. Tick two to compare them."
+        )
+        comparable = len(ticked) == 2 and ticked[0].layer == ticked[1].layer
+        hint = None if comparable else "Tick two runs of one layer."
+        if st.button("Compare the two", disabled=not comparable, help=hint, type="primary"):
+            choice.send(ticked[1], ticked[0])
+
+
+def _show_run(run: state.Run) -> bool:
+    settings, key = run.settings, f"run-{run.number}-{id(run)}"
+    in_use = (run.layer, settings) == (state.active_layer().name, state.current_settings())
+    columns = settings.measure.column_names()
+    asked = f"{settings.measure.question} ({', '.join(map(str, columns[:10]))}{', …' * (len(columns) > 10)})"
+    found = f"{counted(run.regions, 'region')}, holding {percent(run.coverage)} of the points"
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, border=True, key=key):
+        ticked = st.checkbox(f"Compare run {run.number}", key=f"tick-{key}", label_visibility="collapsed")
+        run.name = st.text_input(
+            f"Name of run {run.number}",
+            run.name,
+            60,
+            f"name-{key}",
+            placeholder=f"Run {run.number}",
+            label_visibility="collapsed",
+            width=200,
+        ).strip()
+        st.markdown(
+            f"**{plain(shared.sliders_in_words(settings))}**: {found}  \n"
+            f":small[:gray[{plain(f'{run.layer} · {asked} · {settings.algorithm.title}')}]]",
+            width="stretch",
+        )
+        label = "In use" if in_use else "Restore"
+        st.button(label, f"restore-{key}", on_click=state.restore, args=(run,), disabled=in_use)
+    return ticked

@@ -1,0 +1,61 @@
+"""What the Tune page's tabs share: the present sliders, and work that outlives a move of some of them."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import streamlit as st
+
+from ...settings import Settings
+from ...tuning.numeric_parameters import dial, dials, reading, turned
+from .. import jobs, state
+from ..widgets.text import plain
+
+
+def name_of(settings: Settings, name: str) -> str:
+    """A parameter in plain words, with the symbol that its slider has: "Weight of size (β)"."""
+    declaration = dial(settings, name)
+    return f"{declaration.title} ({declaration.symbol})" if declaration.symbol else declaration.title
+
+
+def sliders_in_words(settings: Settings) -> str:
+    """Where the main sliders stand: "th 1.5 · η 1 · β 1.01"."""
+    shown = {name: each for name, each in dials(settings).items() if each.slider and not each.advanced}
+    values = {each.symbol or each.title: reading(settings, name) for name, each in shown.items()}
+    return " · ".join(f"{label} {value:g}" for label, value in values.items() if value is not None)
+
+
+def show_present() -> None:
+    """The question and the sliders that the tabs start from, and may set."""
+    settings = state.current_settings()
+    with st.container(key="present", gap=None):
+        st.markdown(f"**{plain(settings.measure.question or type(settings.measure).__name__)}**")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"The sliders stand at {plain(sliders_in_words(settings))}", width="content")
+            st.page_link("pages/discover.py", label="See them in Discover", icon=":material/travel_explore:")
+
+
+def start(name: str, work: Callable[[jobs.Job], Any], free: Iterable[str]) -> None:
+    """Start a job on the present settings. It stays valid while only the `free` parameters move."""
+    jobs.start(name, work, (*state.identity(), tuple(free)))
+
+
+def find(name: str) -> jobs.Job | None:
+    """The job of that name, unless the layer or the settings have changed under it."""
+    job, (layer, now) = jobs.find(name), state.identity()
+    if job is None:
+        return None
+    then_layer, then, free = job.about
+    if then_layer != layer or not set(free) <= set(dials(now)):
+        return None
+    alike = (type(then.measure), type(then.algorithm)) == (type(now.measure), type(now.algorithm))
+    return job if alike and turned(then, {each: reading(now, each) for each in free}) == now else None
+
+
+def finished(job: jobs.Job | None, label: str) -> Any:
+    """Show the job's progress, error or cancellation, and return its value once it has one."""
+    if job is None:
+        return None
+    jobs.watch(job, label)
+    if job.cancelled:
+        st.caption("Cancelled.")
+    return job.value

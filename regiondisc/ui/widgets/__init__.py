@@ -1,0 +1,1 @@
+"""Controls, maps, charts and tables that several pages use."""

@@ -1,0 +1,172 @@
+"""The map, for every page.
+
+::
+
+    show_map(points, key="preview")                                    # points only
+    show_map(points, key="preview", colour="As")                       # coloured by a column
+    show_map(points, key="stable", colour=shares, title="Share of runs", limits=(0, 1))
+    show_map(points, key="left", result=result, width=500, outlines=[Outlines(cells, "Level 3")])
+    show_map(points, key="main", result=result, selected=chosen, on_select=remember)
+
+Pass the same `points`, `result` and outline objects on each rerun, not copies: what is drawn is kept by
+object. A browser shows at most eight maps on a page.
+"""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from ... import columns
+from ...core.memo import memo
+from ...display.basemap import BASEMAP_CREDIT
+from ...display.colours import (
+    BLANK,
+    CATEGORIES,
+    Colouring,
+    colour_by,
+    doubtful,
+    member_colouring,
+    region_colouring,
+)
+from ...display.deck.camera import deck
+from ...display.deck.media import Media
+from ...display.deck.points import FEW_DOTS, MOST_DOTS, Placed, placed, point_layer, point_media
+from ...display.deck.shapes import Outlines as Outlines
+from ...display.deck.shapes import basemap_layer, outline_layer, region_layers
+from ...result import Result
+from .media import served_url
+
+
+def show_map(
+    points: gpd.GeoDataFrame,
+    *,
+    key: str,
+    colour: str | np.ndarray | pd.Series | None = None,
+    title: str = "",
+    limits: tuple[float, float] | None = None,
+    result: Result | None = None,
+    footprints: bool = False,
+    selected: int | None = None,
+    on_select: Callable[[int], None] | None = None,
+    patterns: Sequence[str] = (),
+    outlines: Sequence[Outlines] = (),
+    tiles: bool = False,
+    dots: bool = False,
+    height: int = 440,
+    width: int = 640,
+) -> None:
+    """Draw a layer with its legend. The view survives reruns and starts afresh for another layer.
+
+    `colour` is a column's name, or one value a row, which the legend calls `title`. Numbers are graded by
+    quantile, or evenly between `limits`. Without it, points take their region's colour. A layer of polygons
+    or lines is drawn as such. `result` adds its numbered regions as hulls or `footprints`; a click on one
+    calls `on_select` with its index before the rerun. `tiles` fetches an online background.
+    A NumPy mask as `colour` highlights its rows. `patterns` fixes the order in which patterns get colours.
+    Many points are drawn as one picture, unless `dots` asks for sharp ones with tooltips.
+    The map fills its container; `width` only says how many pixels to expect, for the first zoom.
+    """
+    place = placed(points)
+    own = memo(points, "own shapes", lambda: _own_shapes(points))
+    layers = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
+    layers += [outline_layer(place, each, index) for index, each in enumerate([*own, *outlines])]
+    media, legend = _points(points, key, colour, title, limits, result, dots, patterns)
+    under, over = (
+        ([], [])
+        if result is None
+        else region_layers(place, result, footprints, colour is None, selected, patterns)
+    )
+    layers += [*under, point_layer(place, media, width), *over]
+    # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
+    clicks = st.session_state.setdefault(f"{key} clicks", Counter())
+    layers = [layer | {"id": f"{layer['id']}:{clicks[layer['id']]}"} for layer in layers]
+    st.pydeck_chart(
+        deck(place, layers, tiles, (width, height), served_url),
+        height=height,
+        key=key,
+        on_select=(lambda: _clicked(key, on_select)) if on_select else "ignore",
+        alt="Map of the points" + (" and their regions" if result is not None else ""),
+    )
+    if result is not None and colour is None:
+        legend = region_colouring(result, patterns).legend("2px")
+    _show_legend(place, result, legend, outlines)
+
+
+def has_tiles(points: gpd.GeoDataFrame) -> bool:
+    """Whether online tiles fit under this layer. They don't near the poles or without a CRS."""
+    return placed(points).canvas.kind == "mercator"
+
+
+def has_dots_on_request(points: gpd.GeoDataFrame) -> bool:
+    """Whether the layer is drawn as a picture, yet is small enough for `dots`."""
+    return FEW_DOTS < len(placed(points).rows) <= MOST_DOTS
+
+
+def _own_shapes(points: gpd.GeoDataFrame) -> list[Outlines]:
+    if placed(points).all_points:
+        return []
+    return [Outlines(points.geometry.copy(), colour=CATEGORIES[0], filled=True)]
+
+
+def _points(
+    points: gpd.GeoDataFrame,
+    key: str,
+    colour: Any,
+    title: str,
+    limits: tuple[float, float] | None,
+    result: Result | None,
+    dots: bool,
+    patterns: Sequence[str],
+) -> tuple[Media, str]:
+    values, version = None, colour
+    if isinstance(colour, str):
+        values, unit = columns.column(points, colour), columns.unit(points, colour)
+        title = title or (f"{colour} ({unit})" if unit else colour)
+    elif colour is not None:
+        values = pd.Series(colour)
+        version = zlib.crc32(pd.util.hash_pandas_object(values, index=False).to_numpy().tobytes())
+
+    def build() -> tuple[Media, str]:
+        labels = np.full(len(points), -1) if result is None else np.asarray(result.labels)
+        if isinstance(colour, np.ndarray) and colour.dtype == bool:
+            colouring = Colouring("", colour.astype(np.uint8), [BLANK, CATEGORIES[0]], ["", title])
+        elif values is not None:
+            colouring = colour_by(values, title, limits)
+        elif result is not None:
+            colouring = member_colouring(result, patterns)
+        else:
+            colouring = Colouring("", np.ones(len(points), np.uint8), [BLANK, CATEGORIES[0]], ["", ""])
+        return point_media(
+            placed(points), colouring, values if colouring.title else None, labels, dots
+        ), colouring.legend()
+
+    return memo(
+        points if result is None else result,
+        ("points", key),
+        build,
+        (version, title, limits, dots, *patterns),
+    )
+
+
+def _clicked(key: str, on_select: Callable[[int], None]) -> None:
+    for layer, objects in st.session_state[key]["selection"]["objects"].items():
+        st.session_state[f"{key} clicks"][layer.partition(":")[0]] += 1
+        region = objects[0].get("properties", objects[0]).get("region", -1)
+        if region >= 0:
+            on_select(region)
+
+
+def _show_legend(place: Placed, result: Result | None, colours: str, outlines: Sequence[Outlines]) -> None:
+    parts = [colours]
+    if result is not None and doubtful(result).any():
+        parts.append("<span>Faint: could be chance</span>")
+    extra = Colouring("", np.arange(len(outlines)), [o.colour for o in outlines], [o.label for o in outlines])
+    credit = "No CRS: a plain plane" if place.canvas.kind == "plane" else BASEMAP_CREDIT
+    parts += [extra.legend("0"), f'<span style="margin-left:auto;opacity:.6">{credit}</span>']
+    style = "display:flex;flex-wrap:wrap;gap:0 .9em;font-size:.875rem;margin-top:-.5rem"
+    st.html(f'<div class="legend" style="{style}">{"".join(parts)}</div>')

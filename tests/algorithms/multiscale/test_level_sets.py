@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from scipy.sparse import csgraph
+
+import regiondisc as rd
+from regiondisc.algorithms.multiscale import level_sets
+from tests.planting import table
+
+
+class Mean(rd.Measure):
+    def tally(self, points):
+        return rd.Tally([points["v"].to_numpy()])
+
+    @staticmethod
+    def score(sums, params):
+        return sums[1] / sums[0]
+
+
+def grown(seed, depth):
+    rng = np.random.default_rng(seed)
+    points = table(rng.random((120, 2)), v=rng.normal(0.1, 1, 120))
+    problem = rd.Study(points).prepare(rd.Settings(Mean(), beta=1.2)).problem
+    stack = level_sets.Stack.of(problem.space, range(depth, depth + 1))
+    trees = level_sets.grow(stack, *stack.pooled(problem.sums), problem.objective, 0, np.array([3.0]))
+    return problem, trees
+
+
+def nodes_by_brute_force(problem, depth):
+    """Every connected upper level set, by the cell that completes it, with its reward."""
+    cell, links = problem.space.cells(depth), problem.space.level(depth).graph.matrix().toarray()
+    count, total = np.bincount(cell), np.bincount(cell, problem.sums[:, 1])
+    field = (total + links @ total) / (count + links @ count)
+    nodes = {}
+    for last in np.flatnonzero(field > 0):
+        upper = np.flatnonzero(field >= field[last])
+        piece = csgraph.connected_components(links[np.ix_(upper, upper)])[1]
+        cells = upper[piece == piece[upper == last]]
+        size = count[cells].sum()
+        nodes[last] = frozenset(cells), max(0, total[cells].sum() / size) * size**1.2 * (size >= 3)
+    return nodes
+
+
+@pytest.mark.parametrize(("seed", "depth"), [(0, 0), (1, 0), (2, 1), (3, 2)])
+def test_nodes_are_the_connected_upper_level_sets(seed, depth):
+    problem, trees = grown(seed, depth)
+    nodes = nodes_by_brute_force(problem, depth)
+    assert set(trees.order[trees.order >= 0]) == set(nodes)
+    assert trees.rewards[list(nodes)] == pytest.approx([reward for _, reward in nodes.values()])
+    assert trees.best[0] == pytest.approx(max(reward for _, reward in nodes.values()))
+
+
+@pytest.mark.parametrize(("seed", "toll"), [(0, 0.5), (1, 3.0), (4, 8.0)])
+def test_the_choice_is_the_best_set_of_disjoint_nodes(seed, toll):
+    problem, trees = grown(seed, 0)
+    nodes = dict(nodes_by_brute_force(problem, 0).values())
+
+    def best(among):
+        tops = [top for top in among if not any(top < other for other in among)]
+        return sum(max(nodes[top] - toll, best([each for each in among if each < top])) for top in tops)
+
+    chosen = level_sets.choose(trees, trees.rewards - toll)
+    picked = [frozenset(np.flatnonzero(chosen == node)) for node in set(chosen) - {-1}]
+    assert sum(nodes[cells] - toll for cells in picked) == pytest.approx(best(list(nodes)))

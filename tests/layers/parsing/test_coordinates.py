@@ -1,0 +1,147 @@
+import numpy as np
+import pytest
+from pyproj import Transformer
+
+from regiondisc.layers.parsing.degrees import parse_angle
+from tests.layers.files import notices, read, refusal, values, xy
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "lon,lat",
+        "LONG_DEG,LAT_DEG",
+        "VL_LONGITUDE,VL_LATITUDE",
+        "decimalLongitude,decimalLatitude",
+        "Longitude (°E),Latitude (°N)",
+        "ActivityLocation/LongitudeMeasure,ActivityLocation/LatitudeMeasure",
+        "Elongitude,Nlatitude",
+        "lng,lat",
+        "X_LONG,Y_LAT",
+        "LONGDD,LATDD",
+        "Longitud,Latitud",
+        "Länge,Breite",
+    ],
+)
+def test_names_of_degrees(header):
+    loaded = read(f"lat_error,long_name,{header},plateau\n1,a,10.5,50.5,3\n")
+    assert xy(loaded) == [[10.5, 50.5]] and loaded.data.crs == "EPSG:4326"
+    assert loaded.data.attrs["coordinates"] == header.split(",")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "x,y",
+        "Easting,Northing",
+        "XCOO,YCOO",
+        "UTM_E,UTM_N",
+        "POINT_X,POINT_Y",
+        "X (m),Y (m)",
+        "E,N",
+        "coords.x1,coords.x2",
+    ],
+)
+def test_names_on_a_plane_are_not_taken_for_degrees(header):
+    loaded = read(f"Y_ppm,{header},Y\n7,10.5,50.5,8\n")
+    assert xy(loaded) == [[10.5, 50.5]] and loaded.data.crs is None and "plain plane" in notices(loaded)
+
+
+@pytest.mark.parametrize(
+    ("text", "degrees"),
+    [
+        *(
+            (text, 41.51)
+            for text in ("41° 30' 36''", "41°30′36″N", "41:30:36", "41 30 36", "N41 30.6", "41d30m36s")
+        ),
+        *(
+            (text, -41.51)
+            for text in ("41º30’36”S", "-41°30'36\"", "41.51 W", "41,51°S", "−41.51", "41-30-36 W")
+        ),
+        ("-0° 30'", -0.5),
+        *((text, np.nan) for text in ("41° 75'", "41.5 30", "about 41", "45°30'O", "<41", "")),
+    ],
+)
+def test_angles(text, degrees):
+    assert parse_angle(text) == pytest.approx(degrees, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lon,lat\n10°30'W,50°15'S\n",
+        "a,x,y\n1,10°30'W,50°15'S\n",
+        "lat_deg,lat_min,lat_sec,NS,lon_deg,lon_min,lon_sec,EW\n50,15,0,S,10,29,60,W\n",
+        "Latitude degrees,Latitude minutes,Longitude degrees,Longitude minutes\n-50,15,-10,30\n",
+        "LAT_DMS,LON_DMS\n-501500,-103000\n",
+        "Latitude (°S),Longitude (°W)\n50.25,10.5\n",
+        "lon,lat\n349.5,-50.25\n",
+        'id,Location\n1,"(-50.25, -10.5)"\n',
+        "id,WKT\n1,POINT (-10.5 -50.25)\n",
+        "id;geom\n1;010100000000000000000025C000000000002049C0\n",
+    ],
+)
+def test_other_ways_to_write_a_place(text):
+    assert xy(read(text)) == [[-10.5, -50.25]]
+
+
+def test_wkt_with_its_system_and_long_polygons():
+    ring = ", ".join(f"{np.cos(a) * 1000} {np.sin(a) * 1000}" for a in [*np.linspace(0, 6.28, 9000), 0])
+    data = read(f'id,geometry\n1,"SRID=32635;POLYGON (({ring}))"\n', shape="features").data
+    assert data.crs == "EPSG:32635" and data.area[0] == pytest.approx(np.pi * 1e6, rel=1e-4)
+
+
+def test_the_fullest_pair_wins_and_a_named_system_picks_its_own():
+    assert len(read("Nlat,Elong,latitude,longitude\n1,2,1°0',2°0'\n,,3°0',4°0'\n").data) == 2
+    both = "x,y,lon,lat\n500000,7000000,27,63.1\n"
+    assert xy(read(both)) == [[27, 63.1]] and xy(read(both, crs=32635)) == [[500000, 7000000]]
+    assert "hold degrees" in refusal("lon,lat\n27,63.1\n", crs=32635)
+    assert "out of range" in refusal("x,y\n500000,7000000\n", crs=4326)
+
+
+def test_metres_under_the_names_of_degrees():
+    loaded = read("lon,lat\n500070,7000080\n500170,7000180\n")
+    assert xy(loaded)[0] == [500070, 7000080] and loaded.data.crs is None
+
+
+def test_nitrogen_is_not_a_northing():
+    assert xy(read("N,E,Easting,Northing\n1,2,500000,600000\n")) == [[500000, 600000]]
+
+
+def test_switches():
+    assert xy(read("lon,lat\n10,50\n", swap_axes=True)) == [[50, 10]]
+    assert xy(read("lon,lat\n100,40\n", positive_west=True)) == [[-100, 40]]
+    loaded = read("lon,lat\n23,89\n24,91\n22,92\n")
+    assert xy(loaded)[0] == [89, 23] and "swapped" in notices(loaded)
+    assert len(read("lon,lat\n23,89\n24,91\n22,92\n", swap_axes=False).data) == 1
+
+
+def test_rows_that_are_nowhere_are_set_aside_with_their_reason():
+    loaded = read(
+        "id,lon,lat\na,100,20\nb,,20\nc,-9999,-9999\nd,0,0\ne,100,95\nf,unknown,20\ng,101,21\nh,0,21\n"
+    )
+    assert values(loaded.data["id"]) == ["a", "g", "h"] and list(loaded.data.index) == [0, 1, 2]
+    assert values(loaded.set_aside["id"]) == list("bcdef") and values(loaded.set_aside["lon"])[4] == "unknown"
+    reasons = ["blank", "-9999", "(0, 0)", "out of range", "unreadable"]
+    assert all(word in reason for word, reason in zip(reasons, loaded.set_aside["reason"], strict=True))
+
+
+def test_zero_is_kept_where_it_belongs():
+    grid = "".join(f"{x},{y}\n" for x in range(-10, 11, 5) for y in range(-10, 11, 5))
+    assert len(read("lon,lat\n" + grid).data) == len(read("x,y\n" + grid).data) == 25
+    assert len(read("x,y\n0,0\n1,2\n3,1\n").data) == 3 and len(read("x,y\n0,0\n1,0\n").data) == 2
+    assert len(read("x,y\n0,0\n500000,7000000\n500100,7000100\n").data) == 2
+    assert len(read("lon,lat\n0,0\n90,23\n", keep_zero=True).data) == 2
+
+
+def test_several_utm_zones_do_not_lie_over_each_other():
+    loaded = read("utm_zone,easting,northing\n34W,500000,7500000\n35W,500000,7500000\n")
+    latitude = Transformer.from_crs(32635, 4326).transform(500000, 7500000)[0]
+    np.testing.assert_allclose(xy(loaded), [[21, latitude], [27, latitude]], atol=1e-6)
+    assert read("EPSG,x,y\n32635,500000,7500000\n").data.crs == "EPSG:32635"
+
+
+def test_named_columns():
+    assert xy(read("a,b\n1,2\n", x="b", y="a")) == [[2, 1]]
+    assert "Did you mean 'longitude'" in refusal("longitude,lat\n1,2\n", x="longitud", y="lat")
+    assert "no known coordinate system" in refusal("x,y\n1,2\n", crs="EPSG:1")
