@@ -16,13 +16,30 @@ ROOT = Path(__file__).parents[2]
 PATIENCE = 120  # seconds; the first run compiles the kernels
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
+# The page says "running" only once the server answers, and a short run can fall between two looks at it.
+# So the socket is watched too: a request for a rerun is open until the server's next message.
+_WATCH_SOCKET = """{
+    const RERUN = 11 << 3 | 2;  // the first byte of a BackMsg that holds rerun_script
+    window.WebSocket = class extends WebSocket {
+        constructor(...given) {
+            super(...given);
+            this.addEventListener("message", () => { window.asked = false; window.heard = true; });
+        }
+        send(message) {
+            window.asked ||= message[0] === RERUN;
+            super.send(message);
+        }
+    };
+}"""
+
 # Resolves once the script has been idle, and no job or placeholder has shown, for `quiet` milliseconds.
 _SETTLED = """([quiet, jobs]) => {
     const app = document.querySelector('[data-testid="stApp"]');
     const working = document.querySelector('[class*="st-key-cancel"]');
     const busy = !app || !app.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
-        || (working ? jobs : app.dataset.testScriptState !== "notRunning")
+        || (working ? jobs : app.dataset.testScriptState !== "notRunning" || window.asked || window.heard)
         || document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+    window.heard = false;
     if (busy || !window.idleSince) window.idleSince = performance.now();
     return performance.now() - window.idleSince > quiet;
 }"""
@@ -89,6 +106,7 @@ class Dashboard:
         self.url, self.blocked = url, []
         self.context = browser.new_context(viewport={"width": 1440, "height": 900})
         self.context.route(re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])"), self._block)
+        self.context.add_init_script(_WATCH_SOCKET)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE * 1000 / 2)
 
@@ -136,15 +154,17 @@ class Dashboard:
 
     def choose(self, label, option):
         """Pick an option in a select box, or add one to a multiselect."""
-        box = self.widget(re.compile("^st(Selectbox|MultiSelect)$"), label).locator("input").first
+        widget = self.widget(re.compile("^st(Selectbox|MultiSelect)$"), label)
+        several, box = widget.get_attribute("data-testid") == "stMultiSelect", widget.locator("input").first
         box.click()
         box.fill(option)
         options = self.page.get_by_role("option")
         options.filter(has_text=option).first.wait_for()
         exact = options.filter(has=self.page.get_by_text(option, exact=True))
         (exact if exact.count() else options.filter(has_text=option)).first.click()
-        if self.page.get_by_role("listbox").count():
+        if several:  # Its list stays open. That of a select box closes, and Escape would clear the choice.
             self.page.keyboard.press("Escape")
+        self.page.get_by_role("listbox").wait_for(state="detached")
         return self.wait()
 
     def fill(self, label, value):
