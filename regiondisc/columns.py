@@ -2,11 +2,10 @@
 
 A lab value such as ``<0.5`` is stored as the number 0.5, with ``<`` in a companion column named
 ``<column>_qualifier``. Being a column, the mark follows its row through sorting, filters, joins and
-exports. Units are in the table's `Metadata`.
+exports. A column that has lost its companion is refused. Units are in the table's `Metadata`.
 """
 
 import difflib
-import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,20 +13,15 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from .core import bookkeeping
+from .core.lost_marks import QUALIFIER_SUFFIX, lost_marks
 from .core.metadata import Metadata
 from .errors import InputError, listing
 
 Kind = Literal["boolean", "number", "date", "category", "geometry"]
 
-QUALIFIER_SUFFIX = "_qualifier"
 RARE_LIMIT_SHARE = 0.01
 MAX_CATEGORIES = 30
-
-_NOT_A_VARIABLE = re.compile(
-    r"(^|[^a-z])(id|fid|uid|objectid|index|number|code|geocode|fips|staid|key|lat|latitude|lon|long|"
-    r"longitude|lng|easting|northing|xcoo|ycoo|xcoord|ycoord|utm|dms|sheet)($|[^a-z])",
-    re.IGNORECASE,
-)
 
 
 def column(table: pd.DataFrame, name: str) -> pd.Series:
@@ -91,9 +85,21 @@ def data_columns(table: pd.DataFrame) -> list[str]:
 def censored(table: pd.DataFrame, name: str, mark: str = "<") -> np.ndarray:
     """Which of the column's values are limits: true values below them (``<``) or above (``>``)."""
     if qualifier_name(name) not in table.columns:
+        _refuse_lost_marks(table, name)
         return np.zeros(len(table), bool)
     marked = (table[qualifier_name(name)] == mark).to_numpy(dtype=bool, na_value=False)
     return marked & table[name].notna().to_numpy()
+
+
+def _refuse_lost_marks(table: pd.DataFrame, name: str) -> None:
+    if name in table.columns and (lost := lost_marks(table, name)):
+        former, described = lost
+        raise InputError(
+            f"Column {name!r} holds detection limits such as {described['limits'][0]:g}, but has lost the "
+            f"column that marks them, so they would count as measured. Keep {qualifier_name(former)!r} "
+            f"beside it{'' if former == name else f', renamed to {qualifier_name(name)!r}'}. If all its "
+            f"values are measured, add an empty column {qualifier_name(name)!r}."
+        )
 
 
 @dataclass(frozen=True)
@@ -140,7 +146,7 @@ def mostly_censored(table: pd.DataFrame, name: str) -> bool:
 
 
 def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:
-    """The default choices of the given kinds: no ids, coordinates, constants or mostly censored columns."""
+    """The default choices of the given kinds: no bookkeeping, constants or mostly censored columns."""
     return [
         name
         for name in data_columns(table)
@@ -148,26 +154,30 @@ def usable_columns(table: pd.DataFrame, *kinds: Kind) -> list[str]:
     ]
 
 
-def _is_variable(table: pd.DataFrame, name: str) -> bool:
-    spent = [*Metadata(table).coordinates, *Metadata(table).flags]
-    if _NOT_A_VARIABLE.search(str(name)) or name in spent:
+def is_bookkeeping(table: pd.DataFrame, name: str) -> bool:
+    """Whether a column holds ids, station or sample numbers, quality flags or coordinates."""
+    metadata = Metadata(table)
+    if name in metadata.coordinates or name in metadata.flags:
+        return True
+    if bookkeeping.names_label(name) or bookkeeping.names_flag(name):
+        return True
+    if bookkeeping.names_position(name, table.columns):
+        return True
+    if kind(table[name]) != "number":
         return False
+    values = numbers(table, name)
+    if bookkeeping.are_serial_numbers(values[~np.isnan(values)]):
+        return True
+    if getattr(table, "active_geometry_name", None) is None:
+        return False
+    step = max(1, len(table) // 200)
+    return bookkeeping.is_coordinate(values[::step], table.geometry.array[::step].bounds[:, :2])
+
+
+def _is_variable(table: pd.DataFrame, name: str) -> bool:
     values = table[name].dropna()
-    if len(values) < max(2, len(table) / 10):
+    if len(values) < max(2, len(table) / 10) or is_bookkeeping(table, name):
         return False
     if kind(values) != "number":
         return 2 <= values.astype(str).nunique() <= min(MAX_CATEGORIES, max(2, len(values) / 2))
-    floats = values.to_numpy(dtype=float)
-    steps = np.diff(floats)
-    counts_rows = len(floats) > 5 and (steps > 0).all() and (steps % 1 == 0).all() and np.median(steps) == 1
-    if floats.min() == floats.max() or counts_rows:
-        return False
-    return not (_is_coordinate(table, name) or mostly_censored(table, name))
-
-
-def _is_coordinate(table: pd.DataFrame, name: str) -> bool:
-    if getattr(table, "active_geometry_name", None) is None:
-        return False
-    some = table.iloc[:: max(1, len(table) // 200)]
-    corners = some.geometry.bounds
-    return any(np.allclose(numbers(some, name), corners[axis], rtol=1e-7) for axis in ("minx", "miny"))
+    return bool(values.min() < values.max()) and not mostly_censored(table, name)

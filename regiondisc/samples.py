@@ -7,6 +7,7 @@ from pathlib import Path
 import geopandas as gpd
 import pandas as pd
 
+from .core.lost_marks import record_censoring
 from .core.metadata import Metadata
 from .errors import InputError, listing
 
@@ -99,6 +100,14 @@ SAMPLES: Mapping[str, Sample] = {
 def sample(name: str) -> gpd.GeoDataFrame:
     """A fresh copy of one of the `SAMPLES`.
 
+    Parameters
+    ----------
+    name
+        ``"kola"``, ``"volcanoes"``, ``"earthquakes"``, ``"counties"``, ``"wells"``, ``"farms"`` or
+        ``"worked_example"``.
+
+    Examples
+    --------
     >>> len(sample("kola"))
     606
     """
@@ -109,6 +118,7 @@ def sample(name: str) -> gpd.GeoDataFrame:
     x, y = (table.pop(axis) for axis in entry.axes)
     points = gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(x, y), crs=entry.crs)
     Metadata(points).update(units=dict(entry.units), credits=[entry.credit])
+    record_censoring(points)
     return points
 
 

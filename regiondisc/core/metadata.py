@@ -9,10 +9,19 @@ class _Described(Protocol):
     attrs: dict[Any, Any]
 
 
+class CensoredColumn(TypedDict):
+    """Enough of a censored column to recognise it: its commonest limits and its lowest distinct values."""
+
+    limits: list[float]
+    lowest: list[float]
+
+
 class _Fields(TypedDict, total=False):
     units: dict[str, str]
     coordinates: list[str]
     flags: list[str]
+    censored: dict[str, CensoredColumn]
+    uncensored: list[str]
     sources: list[str]
     credits: list[str]
 
@@ -44,6 +53,16 @@ class Metadata:
     def flags(self) -> list[str]:
         """The columns that only mark the censored values of another."""
         return list(self._attrs.get("flags", ()))
+
+    @property
+    def censored(self) -> dict[str, CensoredColumn]:
+        """The columns that had censored values when the table was made."""
+        return dict(self._attrs.get("censored", {}))
+
+    @property
+    def uncensored(self) -> list[str]:
+        """The other columns that such a table had."""
+        return list(self._attrs.get("uncensored", ()))
 
     @property
     def sources(self) -> list[str]:

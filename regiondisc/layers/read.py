@@ -6,6 +6,7 @@ from typing import Any
 import geopandas as gpd
 import pandas as pd
 
+from ..core.lost_marks import record_censoring
 from ..core.metadata import Metadata
 from ..errors import InputError, listing, notify
 from .formats.choose import read_files
@@ -134,4 +135,5 @@ def _typed(
     table = table.drop(columns=empty)
     units = {name: unit for name, unit in (typed.units | raw.units).items() if name in table}
     Metadata(table).update(units=units, coordinates=coordinates)
+    record_censoring(table)
     return table

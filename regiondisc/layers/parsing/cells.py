@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ... import columns
+from ...core.bookkeeping import words
 from ...errors import listing
 from ..reading import Reading
 from ..report import counted
 from .dates import iso_dates, numbers_as_dates, parse_dates
-from .names import is_identifier, is_unit, words
+from .names import is_identifier, is_unit
 from .numerals import Cell, Parsed, arrow_text, decimal_votes, is_text, parse_cell, parse_column, spread
 
 MISSING_CODES = (-9999, -9999.9, -9999.99, -99999, -999999, -9999999)

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ...columns import column
+from ...core.bookkeeping import words
 from ...errors import InputError, listing
 from ..options import PLANE
 from ..reading import Places, Reading
 from .cells import missing_codes
 from .degrees import angles, fit_degrees, known_sample, plain_values, unpack
-from .names import axis_name, coordinate_pairs, words
+from .names import axis_name, coordinate_pairs
 from .numerals import is_text, mostly, spread
 from .shape_cells import places_in_one_column
 

@@ -5,8 +5,8 @@ import re
 import pandas as pd
 import pyarrow as pa
 
+from ...core.bookkeeping import words
 from ..reading import Reading
-from .names import words
 from .numerals import Cell, arrow_text, parse_cell
 
 _TIME = r"([ T]+\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[AP]M)?)?"

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ...columns import qualifier_name
+from ...core.bookkeeping import words
 from ...core.metadata import Metadata
 from ...errors import listing
 from ..reading import Reading
 from ..report import counted
 from .cells import Typed
-from .names import axis_name, is_identifier, words
+from .names import axis_name, is_identifier
 from .numerals import Cell, is_non_detect, is_text, simplified, spread
 
 _FLAG_WORD = re.compile(

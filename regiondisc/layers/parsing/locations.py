@@ -10,12 +10,12 @@ import shapely
 from pyproj import CRS, Transformer
 from pyproj.exceptions import CRSError
 
+from ...core.bookkeeping import words
 from ...errors import InputError, listing
 from ..options import PLANE
 from ..reading import Places, Reading
 from ..report import counted
 from .degrees import fit_degrees, known_sample
-from .names import words
 
 WGS84 = "EPSG:4326"
 _POINT, _MULTIPOINT = 0, 4

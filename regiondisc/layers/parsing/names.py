@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from ...core.bookkeeping import words
 from .numerals import simplified
 
 Axis = Literal["lon", "lat", "x", "y"]
@@ -43,15 +44,6 @@ _ALIASES = {
     "länge": "lon",
     "laenge": "lon",
 }
-
-
-def words(name: str) -> list[str]:
-    """The words and numbers in a name, in lower case.
-
-    >>> words("decimalLatitude_WGS84")
-    ['decimal', 'latitude', 'wgs', '84']
-    """
-    return re.findall(r"[^\W\d_]+|\d+", simplified(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
 def is_identifier(name: str) -> bool:

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from ...core.metadata import Metadata
+from ...core.lost_marks import lost_marks, record_censoring
+from ...core.metadata import CensoredColumn, Metadata
 from ...core.parameters import Configurable
 from ...errors import InputError, notify
 from ..report import LoadReport
@@ -93,6 +94,7 @@ class Step(Configurable):
             credits=list(dict.fromkeys(credit for each in inherited for credit in each.credits)),
             sources=list(dict.fromkeys(source for each in inherited for source in each.sources)),
         )
+        record_censoring(outcome.data, _without_marks(inputs))
         return outcome
 
     def __call__(self, *inputs: Any) -> Any:
@@ -109,6 +111,12 @@ class Step(Configurable):
     def run(self, *inputs: Any, **named: Any) -> Outcome:
         """The work itself, on checked inputs."""
         raise NotImplementedError
+
+
+def _without_marks(inputs: tuple[Any, ...]) -> dict[str, CensoredColumn]:
+    """The inputs' columns that have lost their censoring marks, which a step must not pass on as measured."""
+    tables = [data for data in inputs if isinstance(data, pd.DataFrame)]
+    return {name: lost[1] for table in tables for name in table.columns if (lost := lost_marks(table, name))}
 
 
 def share(marked: np.ndarray, noun: str = "points") -> str:

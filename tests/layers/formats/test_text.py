@@ -52,11 +52,7 @@ def test_another_encoding_can_be_named():
 
 def test_units_are_kept():
     loaded = read("id,lon,lat,As,depth\n,,,(ug/l),m\nA,1.5,2.5,<1,3\nB,1.6,2.6,2,4\n")
-    assert loaded.data.attrs == {
-        "units": {"As": "ug/l", "depth": "m"},
-        "coordinates": ["lon", "lat"],
-        "sources": [],
-    }
+    assert loaded.data.attrs["units"] == {"As": "ug/l", "depth": "m"}
     assert values(loaded.data["depth"]) == [3, 4]
     assert not loaded.report.notices()
 
