@@ -15,6 +15,7 @@ from .core.objective import Objective, summed_statistics
 from .errors import InputError, listing
 from .inference.contrasts import contrasts
 from .measures.base import Measure, Region, Tally
+from .measures.classes import Class
 from .settings import Settings
 from .space.graph import members
 from .space.outlines import Outlines
@@ -161,6 +162,10 @@ class Ranking:
     def patterns(self, region: Hashable) -> pd.DataFrame:
         """The region's candidate patterns, best first; for co-location, its sets ranked by kappa."""
         return self.measure.ranked_patterns(self._region(region))
+
+    def pattern_classes(self, region: Hashable) -> list[Class]:
+        """The classes in the region's pattern, for a measure that chooses among sets of classes."""
+        return self.measure.pattern_classes(self._region(region))
 
     def chart(self, region: Hashable) -> Chart | None:
         """The data for a picture of what sets the region apart."""

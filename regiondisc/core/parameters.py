@@ -46,6 +46,7 @@ class Parameter:
     unit: str = ""
     advanced: bool = False
     automatic: bool = False
+    role: Literal["threshold", "exponent", "side weight"] | None = None
 
     @property
     def required(self) -> bool:
@@ -140,7 +141,8 @@ def parameter(kind: ParameterKind, title: str, help: str, *, default: Any = MISS
         `symbol` names it as formulas do. `low`, `high` and `open_low` bound valid numbers, and `slider` is
         the useful (from, to, step). `choices` lists the values of a choice, and `holds` the kinds of column
         that fit. `advanced` parameters are under More in the dashboard. An `automatic` one is drawn from
-        the data when it is None.
+        the data when it is None. `role` tells Tune what a slider does: the "threshold" is swept first, an
+        "exponent" trades strength against size, and a "side weight" says what is wanted and is never fitted.
     """
     declaration = Parameter(kind, title, help, default, **details)
     return dataclasses.field(default=default, metadata={"parameter": declaration})

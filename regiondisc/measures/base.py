@@ -150,6 +150,10 @@ class Measure(Configurable):
         """What the region stands out for, in a few words that name its columns."""
         return ", ".join(map(str, self.column_names())) or type(self).__name__
 
+    def pattern_classes(self, region: Region) -> list[Class]:
+        """The set of classes that gives the region its score; none unless the measure chooses among sets."""
+        return []
+
     def summary(self, region: Region) -> dict[str, Any]:
         """Further columns for the region's row in the ranked table."""
         return {}

@@ -73,6 +73,7 @@ class ContinuousColocation(Supported):
         symbol="th",
         low=0,
         slider=(0, 3, 0.05),
+        role="threshold",
     )
     eta: float = strength_weight(may_be_zero=True)
     theta: float = parameter(

@@ -52,6 +52,7 @@ class Correlation(Measure):
         low=0,
         high=0.999,
         slider=(0, 0.95, 0.05),
+        role="threshold",
     )
     eta: float = strength_weight()
     sign: str = parameter(

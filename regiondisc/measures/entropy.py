@@ -174,6 +174,7 @@ class Diversity(_Entropy):
         low=0,
         high=0.999,
         slider=(0, 0.95, 0.05),
+        role="threshold",
     )
 
     @property

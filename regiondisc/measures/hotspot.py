@@ -28,6 +28,7 @@ def _weight(side: str) -> Any:
         low=0,
         high=1,
         slider=(0, 1, 0.05),
+        role="side weight",
     )
 
 
@@ -65,6 +66,7 @@ class Hotspot(Measure):
         symbol="γ2",
         low=1,
         slider=(1, 4, 0.05),
+        role="threshold",
     )
     r_hot: float = _weight("hot")
     r_cold: float = _weight("cold")

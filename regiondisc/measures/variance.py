@@ -38,6 +38,7 @@ class _Variance(Measure):
         symbol="γ",
         low=1,
         slider=(1, 5, 0.05),
+        role="threshold",
     )
     transform: str = transform_choice()
 

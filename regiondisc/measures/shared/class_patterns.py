@@ -10,6 +10,7 @@ import pandas as pd
 from ...core.charts import Chart
 from ...errors import notify
 from ..base import Region
+from ..classes import Class
 from . import wording
 from .class_counts import ClassCounts, suggested_classes
 from .common_parameters import Supported
@@ -61,6 +62,9 @@ class ClassPatterns(Supported):
 
     def pattern(self, region: Region) -> str:
         return self._named(region.tally.context.counts, self._best(region))
+
+    def pattern_classes(self, region: Region) -> list[Class]:
+        return [region.tally.context.counts.classes[each] for each in self._best(region)]
 
     def summary(self, region: Region) -> dict[str, Any]:
         held, expected = region.tally.context.counts.together(region, *self._parts(self._best(region)))

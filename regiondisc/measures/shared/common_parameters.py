@@ -21,6 +21,7 @@ def strength_weight(symbol: str = "η", may_be_zero: bool = False) -> Any:
         open_low=not may_be_zero,
         high=20,
         slider=(0.5, 3, 0.1),
+        role="exponent",
     )
 
 
@@ -34,6 +35,7 @@ def multiplier_threshold(help: str, symbol: str = "th") -> Any:
         symbol=symbol,
         low=1,
         slider=(1, 3.5, 0.05),
+        role="threshold",
     )
 
 
