@@ -89,8 +89,8 @@ class Settings(Configurable):
         object.__setattr__(self, "algorithm", _configured(self.algorithm, Algorithm, ALGORITHMS))
         if self.min_points and self.max_points and self.min_points > self.max_points:
             raise InputError(
-                f"min_points is {self.min_points}, which is over max_points, {self.max_points}. "
-                "Change one of them."
+                f"The smallest region (min_points) is {self.min_points}, which is over the largest "
+                f"(max_points), {self.max_points}. Change one of them."
             )
         if self.null not in (None, *self.measure.null_models):
             raise InputError(

@@ -58,17 +58,22 @@ class Class:
             sign = {"above": ">", "below": "<", "equals": "="}[self.test]
             value = f"{self.value:.10g}" if isinstance(self.value, float) else self.value
             return f"{self.column} {sign} {value}"
-        arrow, end, share = (
-            ("↑", "highest", 1 - self.value) if self.test == "high" else ("↓", "lowest", self.value)
-        )
-        return f"{self.column}{arrow}" + (
-            "" if self.value == self._usual_quantile else f" ({end} {100 * share:.3g}%)"
-        )
+        return f"{self.column}{'↑' if self.test == 'high' else '↓'}{self._unusual_cut}"
+
+    @property
+    def _unusual_cut(self) -> str:
+        """What follows the name of a quantile class that is not a quarter."""
+        end, share = ("highest", 1 - self.value) if self.test == "high" else ("lowest", self.value)
+        return "" if self.value == self._usual_quantile else f" ({end} {100 * share:.3g}%)"
 
     @property
     def words(self) -> str:
-        """The form for sentences: "high As"."""
-        return f"{self.test} {self.column}" if self.test in ("high", "low") else self.name
+        """The form for sentences.
+
+        >>> high("Pb").words, high("Pb", 0.9).words
+        ('high Pb', 'high Pb (highest 10%)')
+        """
+        return f"{self.test} {self.column}{self._unusual_cut}" if self.test in ("high", "low") else self.name
 
     def __str__(self) -> str:
         return self.name

@@ -59,8 +59,8 @@ class Colocation(ClassPatterns):
         super().__post_init__()
         if len(self.must_include) > self.max_size and self.patterns is None:
             raise InputError(
-                f"The seed pattern has {len(self.must_include)} classes, but max_size is {self.max_size}. "
-                "Raise max_size, or shorten the seed pattern."
+                f"The seed pattern has {len(self.must_include)} classes, but the largest pattern (max_size) "
+                f"is {self.max_size}. Raise that, or shorten the seed pattern."
             )
         for listed in self.patterns or ():
             if len(listed) < 2:

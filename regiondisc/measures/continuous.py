@@ -13,6 +13,7 @@ from ..core.charts import Chart
 from ..core.parameters import parameter
 from ..errors import InputError
 from .base import Region, Tally
+from .colocation import Colocation
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING, power, raised
 from .shared.class_counts import medians_and_maxima, together
@@ -226,10 +227,11 @@ def _together(chosen: Signed, rows: np.ndarray) -> tuple[int, float]:
 
 def _check_number(sets: int, points: int) -> None:
     if not sets:
-        raise InputError("ContinuousColocation needs at least 2 columns. Add one.")
+        raise InputError("This measure needs at least 2 columns. Add one.")
     most = min(MAX_SETS, MAX_SETS_TIMES_POINTS // max(1, points))
     if sets > most:
         raise InputError(
             f"These columns make {sets:,} sets, and the limit for {points:,} points is {most}. Choose fewer "
-            "columns, a smaller largest pattern (max_size) or one direction, or use Colocation."
+            "columns, a smaller largest pattern (max_size) or one direction, "
+            f"or ask “{Colocation.question}”"
         )

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import cKDTree
 
 from ..core.charts import Chart
 from ..core.parameters import parameter
@@ -18,8 +17,6 @@ from .shared import charts, close_pairs, wording
 from .shared.arithmetic import raised
 from .shared.class_counts import ClassCounts, suggested_classes
 from .shared.common_parameters import Supported, least_support, multiplier_threshold, strength_weight
-
-_SUGGESTED_NEIGHBOURS = 10
 
 
 class _Pair(NamedTuple):
@@ -62,10 +59,7 @@ class CrossK(Supported):
         a, *others = suggested_classes(points, at_least=2)
         is_a = a.apply(points).holds == 1
         b = next((each for each in others if not np.any(each.apply(points).holds[is_a] == 1)), others[0])
-        xyz = close_pairs.places(points, np.isfinite(points.geometry.bounds["minx"].to_numpy()))[0]
-        ranks = [min(_SUGGESTED_NEIGHBOURS + 1, len(xyz))]
-        reach = np.median(cKDTree(xyz, balanced_tree=False).query(xyz[:: len(xyz) // 1000 + 1], ranks)[0])
-        return cls(a, b, float(f"{Frame(points.crs).arc(reach):.2g}") or 1.0)
+        return cls(a, b, close_pairs.suggested_distance(points, is_a, b.apply(points).holds))
 
     def tally(self, points: pd.DataFrame) -> Tally:
         counts = ClassCounts.of(points, [self.b], needed=[self.b])

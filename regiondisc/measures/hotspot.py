@@ -79,14 +79,14 @@ class Hotspot(Measure):
     def tally(self, points: pd.DataFrame) -> Tally:
         counts = ClassCounts.of(points, [self.cls], needed=[self.cls])
         if self.r_hot == self.r_cold == 0:
-            raise InputError("r_hot and r_cold are both 0, so nothing is rewarded. Raise one of them.")
+            raise InputError("The rewards for hot and for cold spots are both 0. Raise one of them.")
         prior = counts.priors[0]
         can_be_hot = self.gamma2 * prior < 1
         if self.r_hot and not can_be_hot:
             notify(
                 f"No hot spot can exist: {self.cls.name!r} holds for {wording.percent(prior)} of the points, "
                 f"and no area can have over {self.gamma2:g} times that. "
-                f"Lower γ2 (gamma2) to under {1 / prior:.3g}."
+                f"Lower the hot threshold γ2 (gamma2) to under {1 / prior:.3g}."
             )
         shared = [self.gamma1 * prior, self.gamma2 * prior, self.eta]
         hot, cold = [*shared, self.r_hot, 0], [*shared, 0, self.r_cold]
@@ -116,7 +116,7 @@ class Hotspot(Measure):
         return "cold" if share < self.gamma1 * prior - ROUNDING else "neither"
 
     def pattern(self, region: Region) -> str:
-        return f"{self._kind(region)}: {self.cls.name}" if region.interestingness else ""
+        return wording.frequency(self.cls, self._kind(region) == "hot") if region.interestingness else ""
 
     def summary(self, region: Region) -> dict[str, Any]:
         return {

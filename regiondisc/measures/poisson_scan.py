@@ -99,7 +99,8 @@ class PoissonScan(Scan):
     def curve(self, points: pd.DataFrame) -> Chart:
         ratios = np.linspace(0, 4, 161)
         scores = charts.scores(self, self._params(1e6), 1, ratios, 1e-6)
-        return charts.line(ratios, scores, "cases, times the expected number", ("overall", 1), "evidence")
+        title = "cases, times the expected number"
+        return charts.line(ratios, scores, title, ("overall", 1), "log-likelihood ratio")
 
     def _excess(self, region: Region) -> float:
         return region.sums[1] - region.sums[2] * region.tally.params[1]

@@ -68,7 +68,7 @@ class Scan(Measure):
 
     def pattern(self, region: Region) -> str:
         side = "high" if self._excess(region) > 0 else "low"
-        return f"{side}: {self._subject}" if region.interestingness else ""
+        return f"{side} {self._subject}" if region.interestingness else ""
 
     def summary(self, region: Region) -> dict[str, Any]:
         return {"log_likelihood_ratio": region.interestingness * region.sums[0]}
@@ -110,9 +110,8 @@ class BernoulliScan(Scan):
     def _excess(self, region: Region) -> float:
         return region.sums[1] / region.sums[0] - region.tally.context.priors[0]
 
-    @property
-    def _subject(self) -> str:
-        return self.cls.name
+    def pattern(self, region: Region) -> str:
+        return wording.frequency(self.cls, self._excess(region) > 0) if region.interestingness else ""
 
     def _shares(self, region: Region) -> tuple[float, float]:
         """Inside and outside."""
@@ -156,7 +155,10 @@ class NormalScan(Scan):
     key = "normal_scan"
     question = "Where is a value's mean unusually high or low? (SaTScan's normal model)"
     formula = r"i(r)=\frac{n}{2\,|r|}\ln\frac{\operatorname{var}(O)}{\text{residual variance}}"
-    source = "Kulldorff, Huang and Konty (2009), A scan statistic for continuous data."
+    source = (
+        "Kulldorff, Huang and Konty (2009), "
+        "A scan statistic for continuous data based on the normal probability model."
+    )
 
     column: str = parameter("column", "Column", "The number whose mean you ask about.")
     direction: str = direction_choice()

@@ -131,7 +131,7 @@ def test_what_cannot_score_is_reported():
     points = in_a_row(well=row < 15, farm=row >= 15, never=row < 0)
     with collect_notices() as notices:
         rd.Colocation(["well", "farm", "never"], th=2).tally(points)
-    assert ["'never' holds nowhere" in notices[0], "CrossK" in notices[1], "'well' cannot" in notices[2]] == [
+    assert ["'never' holds nowhere" in notices[0], "meet" in notices[1], "'well' cannot" in notices[2]] == [
         True
     ] * 3
 

@@ -76,3 +76,13 @@ def test_stacked_wells_and_farms_give_the_planted_valley():
     covered = {name: top[points.within(zone)].mean() for name, zone in planted_zones().geometry.items()}
     assert covered["together"] > 0.6 and max(covered["polluted only"], covered["farms only"]) < 0.1
     assert top.sum() < 2 * points.within(planted_zones().geometry["together"]).sum()
+
+
+def test_the_suggested_distance_is_that_of_the_pattern():
+    """Among sparse points, a third of the wells have a farm within 1 km."""
+    rng = np.random.default_rng(0)
+    wells, farms = 200_000 * rng.random((2, 300, 2))
+    farms[:100] = wells[:100] + rng.uniform(-700, 700, (100, 2))
+    is_well = np.arange(600) < 300
+    points = table(np.vstack([wells, farms]), well=is_well, farm=~is_well)
+    assert 500 < rd.CrossK.suggest(points).distance < 2000

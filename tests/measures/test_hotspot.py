@@ -42,7 +42,7 @@ def test_it_says_when_no_hot_spot_can_exist(worked):
     [
         (rd.Hotspot(rd.above("As", 99)), "'As > 99' holds nowhere"),
         (rd.Hotspot(rd.above("As", 0)), "'As > 0' holds everywhere"),
-        (rd.Hotspot("c", r_hot=0, r_cold=0), "nothing is rewarded"),
+        (rd.Hotspot("c", r_hot=0, r_cold=0), "both 0"),
     ],
 )
 def test_a_question_without_an_answer_is_refused(worked, measure, message):

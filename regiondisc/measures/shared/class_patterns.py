@@ -11,6 +11,7 @@ from ...core.charts import Chart
 from ...errors import notify
 from ..base import Region
 from ..classes import Class
+from ..cross_k import CrossK
 from . import wording
 from .class_counts import ClassCounts, suggested_classes
 from .common_parameters import Supported
@@ -129,5 +130,6 @@ def report_complements(counts: ClassCounts) -> None:
         if apart and sizes_fit and np.array_equal(first.holds, 1 - second.holds, equal_nan=True):
             notify(
                 f"{first.cls.name!r} and {second.cls.name!r} are complementary: where one is more common the "
-                "other is less, so they can never both be raised. To ask where they meet, use CrossK."
+                "other is less, so they can never both be raised. To find where they meet, "
+                f"ask “{CrossK.question}”"
             )

@@ -17,6 +17,8 @@ from ...space.space import Space
 
 MAX_PAIRS = 20_000_000  # of locations
 _PROBES = 2000
+_SUGGESTED_NEIGHBOURS = 10
+_CLEAR_EXCESS = 4.0  # standard errors
 
 
 def places(points: pd.DataFrame, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -38,6 +40,27 @@ def within(xyz: np.ndarray, frame: Frame, distance: float) -> Graph:
         )
     first, second = tree.query_pairs(chord, output_type="ndarray").T.astype(np.int32)
     return Graph.of(first, second, len(xyz))
+
+
+def suggested_distance(points: pd.DataFrame, is_a: np.ndarray, b: np.ndarray) -> float:
+    """The distance within which an a-point has about ten neighbours.
+
+    If b-points are clearly in excess at that or a shorter distance, it is the one where they are most so.
+    """
+    used = np.isfinite(points.geometry.bounds["minx"].to_numpy()) & (is_a | ~np.isnan(b))
+    xyz, location = places(points, used)
+    is_b, known = (np.bincount(location, each[used]) for each in (b == 1, ~np.isnan(b)))
+    centres = np.unique(location[is_a[used]])
+    if len(xyz) < 2 or not len(centres):
+        return 1.0
+    ranks = np.arange(2, min(_SUGGESTED_NEIGHBOURS + 1, len(xyz)) + 1)
+    apart, near = cKDTree(xyz, balanced_tree=False).query(xyz[centres[:: len(centres) // _PROBES + 1]], ranks)
+    distances = np.median(apart[:, -1]) * 0.5 ** np.arange(0, 10, 0.5)
+    excess = (is_b - known * is_b.sum() / max(known.sum(), 1))[near]
+    totals = np.array([(excess * (apart <= each)).sum(axis=1) for each in distances])
+    scores = totals.sum(axis=1) / np.sqrt(np.maximum((totals**2).sum(axis=1), 1))
+    best = scores.argmax() if scores.max() > _CLEAR_EXCESS else 0
+    return float(f"{Frame(points.crs).arc(distances[best]):.2g}")
 
 
 def pair_counts(points: pd.DataFrame, a: np.ndarray, b: np.ndarray, distance: float) -> list[np.ndarray]:

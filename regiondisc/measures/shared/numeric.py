@@ -53,7 +53,7 @@ class Variable:
         if transform == "log" and known.min() <= 0:
             raise InputError(
                 f"Column {name!r} has {np.sum(known <= 0):,} values of 0 or less, which have no logarithm. "
-                "Use the transform 'normal_scores'."
+                "Choose normal scores as the transform ('normal_scores')."
             )
         _report_limits(points, name, level, unit)
         scaled = _transformed(level.values, transform)

@@ -25,9 +25,14 @@ def subject(classes: Sequence[Class]) -> str:
     """Classes at the start of a sentence. Column names keep their case: "pH" is not "PH"."""
     tests = {each.test for each in classes}
     if tests in ({"high"}, {"low"}):
-        return f"{classes[0].test.capitalize()} {joined([str(each.column) for each in classes])}"
+        return f"{classes[0].test.capitalize()} {joined([each.words.split(' ', 1)[1] for each in classes])}"
     words = joined([each.words for each in classes])
     return words[0].upper() + words[1:] if classes[0].test in ("high", "low") else words
+
+
+def frequency(cls: Class, common: bool) -> str:
+    """The label of a region in which a class is common or rare: "often As > 50", "rarely As > 50"."""
+    return f"{'often' if common else 'rarely'} {cls.name}"
 
 
 def percent(share: float) -> str:
