@@ -15,10 +15,18 @@ _ROUNDING = 2e-15
 
 
 def delaunay(plane: np.ndarray) -> Graph:
-    """The graph of distinct points, given in an order that keeps near ones together.
+    """The graph of distinct points, given in an order that keeps near ones together."""
+    count, (_, corners) = len(plane), triangulation(plane)
+    first, second = corners.ravel(), corners[:, [1, 2, 0]].ravel()
+    once = (first < second) & (second < count)
+    return Graph.of(first[once], second[once], count)
 
-    They are triangulated inside three far corners. So a line or a single point is no special case, and no
-    triangle is flat to within rounding; only edges that graze the convex hull are lost.
+
+def triangulation(plane: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The points followed by three far corners, and the anticlockwise triangles between them all.
+
+    With the far corners, a line or a single point is no special case, and no triangle is flat to within
+    rounding; only edges that graze the convex hull are lost.
     """
     count = len(plane)
     size = np.ptp(plane, axis=0).max() or max(1.0, np.abs(plane).max())
@@ -26,9 +34,7 @@ def delaunay(plane: np.ndarray) -> Graph:
     corners, across = np.empty((2, 2 * count + 1, 3), np.int32)
     corners[0], across[0] = count + np.arange(3), -1
     _insert(points, _coarse_to_fine(count), corners, across, np.empty(count + 3, np.int32))
-    first, second = corners.ravel(), corners[:, [1, 2, 0]].ravel()
-    once = (first < second) & (second < count)
-    return Graph.of(first[once], second[once], count)
+    return points, corners
 
 
 def _coarse_to_fine(count: int) -> np.ndarray:
