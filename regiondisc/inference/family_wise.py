@@ -1,6 +1,6 @@
-"""p-values that allow for many searches at once: each shuffle repeats them all, and keeps only its best.
+"""The Westfall-Young test of many searches at once, which controls the family-wise error rate.
 
-This controls the family-wise error rate (Westfall and Young 1993, *Resampling-based multiple testing*).
+Each draw from the null model repeats all the searches, and keeps only its most extreme result.
 """
 
 import dataclasses
@@ -16,7 +16,7 @@ from scipy.stats import rankdata
 from .significance import NullDistribution
 
 _ROUNDING = 1e-7
-_SPREAD_ERROR = 1.8  # of the log of a spread from one shuffle; it falls with the root of their number
+_SPREAD_ERROR = 1.8  # the standard error of the log of a spread, times the root of the number of draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,20 @@ class FamilyWiseTest:
     """Rewards are standardised within each search, and then ranked within each family of searches.
 
     Ranks give each family the same share of the false alarms, however many searches it has and however heavy
-    their tails. `best` has the best strength of each family (rows) in each shuffle.
+    their tails.
+
+    Parameters
+    ----------
+    searches, families
+        Each search's null distribution, and the number of its family.
+    best
+        The largest standardised reward of each family (rows) in each draw (columns).
+    between
+        The null distribution of those, which breaks ties between the families' ranks.
+
+    References
+    ----------
+    Westfall and Young (1993). Resampling-based multiple testing. Wiley.
     """
 
     searches: list[NullDistribution]
@@ -34,7 +47,7 @@ class FamilyWiseTest:
 
     @classmethod
     def of(cls, maxima: Sequence[np.ndarray], families: Sequence[str]) -> "FamilyWiseTest":
-        """Each search's `maxima` are those of the data, followed by those of the same shuffles."""
+        """Each search's `maxima` are those of the data, followed by those of the same draws."""
         searches = [NullDistribution.of(each[0], each[1:]) for each in maxima]
         alike = defaultdict(list)
         for place, (each, family) in enumerate(zip(maxima, families, strict=True)):
@@ -51,7 +64,7 @@ class FamilyWiseTest:
         return cls(searches, codes, best[1:, :, 0].T, NullDistribution.of(best[0], best[1:]))
 
     def p_value(self, search: int, reward: float, stratum: int) -> float:
-        """The share of shuffles in which any of the searches found a region at least as rare."""
+        """The share of the draws in which any of the searches found a region at least as extreme."""
         strength = self.searches[search].strength(np.array([reward]), stratum)
         family = self.families[search]
         stronger = np.count_nonzero(self.best[family] >= strength - _ROUNDING)
@@ -60,19 +73,20 @@ class FamilyWiseTest:
 
     @cached_property
     def _rarest(self) -> np.ndarray:
-        """For each shuffle. The data is not among those it is ranked against, which errs on the safe side."""
+        """Each draw's largest rarity. It is ranked among the draws alone, without the data: that is conservative."""
         stronger = rankdata(-self.best, "max", axis=1) - 1
         return self._rarity(stronger, self.best, np.arange(len(self.best))[:, None]).max(axis=0)
 
     def _rarity(self, stronger: Any, strength: np.ndarray, family: Any) -> np.ndarray:
-        """The fewer shuffles are `stronger`, the rarer. Standing out further breaks a tie."""
+        """Minus the number of draws that are `stronger`, plus a fraction that breaks ties by strength."""
         return np.arctan(self.between.strength(strength, family)) / np.pi - stronger
 
 
 def _shrunk(spreads: np.ndarray, draws: int) -> np.ndarray:
     """Pull the spreads of like searches together, as far as sampling error explains their differences.
 
-    Among thousands of strata some spreads come out far too small, and those would set the bar for all.
+    Among thousands of estimated spreads some come out far too small. Their standardised rewards would be
+    the largest in most draws, and so raise the critical value of every search.
     """
     if len(spreads) < 4:
         return spreads

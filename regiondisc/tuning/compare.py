@@ -49,6 +49,11 @@ class Comparison:
         """Whether all searches have one measure and one beta. Only then does their fitness compare."""
         return len({(each.measure, each.beta) for each in self.settings.values()}) == 1
 
+    @property
+    def untested(self) -> list[str]:
+        """The searches whose regions have no p-values, so that chance regions are among them."""
+        return [name for name in self.entries if self[name].regions["significant"].isna().any()]
+
     def table(self) -> pd.DataFrame:
         """A row a search: its fitness q, regions and coverage, the same for those that pass, and times."""
         return pd.DataFrame([_figures(entry) for entry in self.entries.values()], list(self.entries))
@@ -62,7 +67,7 @@ class Comparison:
         return self._pairwise(overlap)
 
     def _pairwise(self, alike: Callable[[Any, Any], float]) -> pd.DataFrame:
-        labels = [_standing_labels(self[name]) for name in self.entries]
+        labels = [_unrejected_labels(self[name]) for name in self.entries]
         values = np.ones((len(labels), len(labels)))
         for one, other in itertools.combinations(range(len(labels)), 2):
             values[one, other] = values[other, one] = alike(labels[one], labels[other])
@@ -83,16 +88,22 @@ def compare(
 ) -> Comparison:
     """Search one table under several settings: first for all their regions, then for the p-values.
 
+    The times leave out compiling, and the geometry that all searches share.
+
+    Parameters
+    ----------
+    points
+        The table to search.
     settings
         By name, or in a list, where they are named after their algorithms.
+    progress, executor
+        As in `discover`.
     on_update
         Called with the comparison so far, whenever that has grown.
     earlier
         A comparison of the same table, whose searches need not be run again.
-
-    The times leave out compiling, and the geometry that all searches share.
     """
-    named, study, whole = _named(settings), Study(points), Progress(progress)
+    named, study, overall = _named(settings), Study(points), Progress(progress)
     entries = dict(_reusable(earlier, named, points))
 
     def so_far() -> Comparison:
@@ -109,7 +120,7 @@ def compare(
     tests = [name for name in named if _tested_apart(named[name]) and name not in done]
     ends = np.cumsum([0] + [1] * len(searches) + [4] * len(tests)) / max(1, len(searches) + 4 * len(tests))
     for name, start, end in zip(searches + tests, ends, ends[1:], strict=False):
-        part = whole.part(start, end, f"{name}, {'p-values' if name in entries else 'regions'}")
+        part = overall.part(start, end, f"{name}, {'p-values' if name in entries else 'regions'}")
         with collect_notices():
             entries[name] = _advanced(study, named[name], entries.get(name), part, executor)
         update()
@@ -177,18 +188,18 @@ def _warm_up(study: Study, settings: Settings) -> None:
         Study(few).run(settings.replace(permutations=0, alpha=1, max_gap=None))
 
 
-def _standing(result: Result) -> np.ndarray:
+def _unrejected(result: Result) -> np.ndarray:
     """Which regions did not fail the test."""
     return result.regions["significant"].fillna(True).to_numpy(bool)
 
 
-def _standing_labels(result: Result) -> np.ndarray:
-    return np.where(np.append(_standing(result), False)[result.labels], result.labels, -1)
+def _unrejected_labels(result: Result) -> np.ndarray:
+    return np.where(np.append(_unrejected(result), False)[result.labels], result.labels, -1)
 
 
 def _figures(entry: Entry) -> dict[str, Any]:
     result = entry.result
-    passed = result.regions[_standing(result)]
+    passed = result.regions[_unrejected(result)]
     tested = result.details["shuffles"] > 0
     return {
         "fitness": result.fitness,

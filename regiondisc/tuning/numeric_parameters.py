@@ -16,7 +16,7 @@ def as_settings(chosen: Settings | Measure) -> Settings:
     return chosen if isinstance(chosen, Settings) else Settings(chosen)
 
 
-def dials(settings: Settings) -> dict[str, Parameter]:
+def numeric_parameters(settings: Settings) -> dict[str, Parameter]:
     """The declarations of all parameters that take numbers, the measure's first."""
     found: dict[str, Parameter] = {}
     for owner in (settings.measure, settings, settings.algorithm):
@@ -27,21 +27,26 @@ def dials(settings: Settings) -> dict[str, Parameter]:
     return found
 
 
-def dial(settings: Settings, name: str) -> Parameter:
+def main_sliders(settings: Settings) -> dict[str, Parameter]:
+    """The declarations of the parameters that have a slider outside More."""
+    return {name: each for name, each in numeric_parameters(settings).items() if each.slider and not each.advanced}
+
+
+def declaration_of(settings: Settings, name: str) -> Parameter:
     """One parameter's declaration, or an error that lists the others."""
-    known = dials(settings)
+    known = numeric_parameters(settings)
     if name not in known:
         raise InputError(f"These settings have no numeric parameter {name!r}. Choose from {listing(known)}.")
     return known[name]
 
 
-def reading(settings: Settings, name: str) -> Any:
-    """Where a parameter stands."""
+def value_of(settings: Settings, name: str) -> Any:
+    """A parameter's present value."""
     owners = (settings.measure, settings, settings.algorithm)
     return next(getattr(owner, name) for owner in owners if name in owner.parameters())
 
 
-def turned(settings: Settings, values: Mapping[str, Any]) -> Settings:
+def with_values(settings: Settings, values: Mapping[str, Any]) -> Settings:
     """The settings with these parameters changed."""
     rest, parts = dict(values), []
     for owner in (settings.measure, settings, settings.algorithm):
@@ -53,7 +58,7 @@ def turned(settings: Settings, values: Mapping[str, Any]) -> Settings:
     )
 
 
-def stops(declaration: Parameter) -> np.ndarray:
+def slider_values(declaration: Parameter) -> np.ndarray:
     """The values at which a parameter's slider can stand; without a slider, its choices, if any."""
     if not declaration.slider:
         return np.array(declaration.choices)

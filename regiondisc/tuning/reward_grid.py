@@ -1,4 +1,4 @@
-"""The rewards of some regions under every *taste*: a position of the measure's sliders and of β."""
+"""The rewards of some regions on a grid of settings: every combination of the measure's sliders and β."""
 
 import itertools
 from collections.abc import Sequence
@@ -13,16 +13,14 @@ from ..errors import collect_notices
 from ..measures import Measure
 from ..settings import Settings
 from ..study import Study, objective
-from .numeric_parameters import dial, reading, stops
+from .numeric_parameters import declaration_of, value_of, slider_values
 
 MOST_MEASURES = 500  # about so many variants of the measure are scored
-_EXPONENTS = ("eta", "delta")
-_SWITCHES = ("r_hot", "r_cold")  # these say what is wanted, not how much
 
 
 @dataclass(frozen=True, eq=False)
-class Tastes:
-    """`values` has a row a taste and a column for each of `names`; `log_rewards`, a column a region.
+class RewardGrid:
+    """`values` has a row a setting and a column for each of `names`; `log_rewards`, a column a region.
 
     Where interestingness is a plain power of its `exponent`, rankings depend only on β over it. The exponent
     then leaves its present value only for ratios that β's slider cannot reach.
@@ -37,16 +35,18 @@ class Tastes:
     @classmethod
     def of(
         cls, points: gpd.GeoDataFrame, settings: Settings, regions: Sequence[np.ndarray], progress: Progress
-    ) -> "Tastes":
+    ) -> "RewardGrid":
         """For regions given as the positions of their rows."""
         measure = settings.measure.for_search()
         scorer = _Scorer(Study(points), measure, regions)
-        names = [
-            name
+        roles = {
+            name: each.role
             for name, each in measure.parameters().items()
-            if each.kind == "number" and each.slider and not (each.advanced or each.unit or name in _SWITCHES)
-        ]
-        exponent = next((name for name in _EXPONENTS if name in names and scorer.is_power(name, names)), None)
+            if each.kind == "number" and each.slider and not (each.advanced or each.unit)
+        }
+        names = [name for name, role in roles.items() if role != "side weight"]
+        exponents = (name for name in names if roles[name] == "exponent" and scorer.is_power(name, names))
+        exponent = next(exponents, None)
         names = [name for name in names if name != exponent]
         axes = [_positions(settings, name, round(MOST_MEASURES ** (1 / len(names)))) for name in names]
         variants, scores = list(itertools.product(*axes)), []
@@ -62,7 +62,7 @@ class Tastes:
         names = [*names, *filter(None, [exponent]), "beta"]
         return cls(names, values, rewards, exponent, np.reshape(scores, (*map(len, axes), -1)))
 
-    def idle(self, regions: Sequence[int]) -> list[int]:
+    def without_effect(self, regions: Sequence[int]) -> list[int]:
         """The places in `names` of the parameters that make no difference to these regions."""
         scores = self.scores[..., regions]
         return [axis for axis in range(scores.ndim - 1) if not np.ptp(scores, axis=axis).any()]
@@ -86,8 +86,8 @@ class _Scorer:
 
     def is_power(self, name: str, sliders: Sequence[str]) -> bool:
         """Whether halving this parameter takes the root of every score, now and at the default settings."""
-        declared = self._measure.parameters()
-        usual = {each: declared[each].default for each in sliders if not declared[each].required}
+        parameters = self._measure.parameters()
+        usual = {each: parameters[each].default for each in sliders if not parameters[each].required}
         wanted = self._measure.replace(**usual), self._measure
         return all(
             np.allclose(
@@ -100,8 +100,8 @@ class _Scorer:
 
 
 def _positions(settings: Settings, name: str, most: int) -> np.ndarray:
-    """Up to about `most` of a slider's stops, after its present value."""
-    now, every = reading(settings, name), stops(dial(settings, name))
+    """Up to about `most` of a slider's values, after its present value."""
+    now, every = value_of(settings, name), slider_values(declaration_of(settings, name))
     every = every[:: -(-len(every) // most)]
     return np.array([now, *every[every != now]])
 

@@ -11,7 +11,7 @@ from ..errors import collect_notices
 from ..measures import Measure
 from ..settings import Settings
 from ..study import Study
-from .numeric_parameters import as_settings, turned
+from .numeric_parameters import as_settings, with_values
 from .sweep import default_parameters, default_values
 
 MOST_SPECIMENS = 40
@@ -24,20 +24,32 @@ def specimens(
 ) -> gpd.GeoDataFrame:
     """Small and large, strong and mild regions, found along the sliders. They may overlap, but none repeats.
 
-    A row each: ``pattern``, ``n_points``, ``sentence``, its ``rows`` in `points`, and its convex hull.
+    Parameters
+    ----------
+    points
+        The table to search.
+    settings
+        Those to vary, or a measure alone.
+    progress
+        As in `discover`.
+
+    Returns
+    -------
+    GeoDataFrame
+        A row a region: ``pattern``, ``n_points``, ``sentence``, its ``rows`` in `points`, and its convex hull.
     """
     settings, study = as_settings(settings).replace(permutations=0), Study(points)
     first, second = default_parameters(settings)
     grid = list(itertools.product(default_values(settings, first, 6), default_values(settings, second, 3)))
-    whole = Progress(progress, "Looking for examples")
+    overall = Progress(progress, "Looking for examples")
     found: list[tuple[Any, ...]] = []
     for done, (x, y) in enumerate(grid):
 
         def report(share: float, _: str, done: int = done) -> None:
-            whole((done + share) / len(grid))
+            overall((done + share) / len(grid))
 
         with collect_notices():
-            result = study.run(turned(settings, {first: x, second: y}), report)
+            result = study.run(with_values(settings, {first: x, second: y}), report)
         for rank, region in enumerate(result.regions.head(_FROM_EACH).itertuples()):
             rows = np.flatnonzero(result.labels == region.Index)
             if all(_jaccard(rows, each[-2]) < _ALIKE for each in found):

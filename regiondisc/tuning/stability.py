@@ -15,6 +15,7 @@ from ..errors import InputError, collect_notices
 from ..result import Result
 from ..settings import Settings
 from ..study import Study
+from .agreement import best_matches
 from .sweep import Sweep
 
 _ABSENT = -2  # the label of a point that a run did not see
@@ -24,7 +25,9 @@ _SHARE = Parameter("number", "", "", low=0.1, high=0.99)
 
 @dataclass(frozen=True, eq=False)
 class Stability:
-    """points
+    """The outcome of `stability`.
+
+    points
         For each input row, the share of the runs that saw it in which it fell in a region.
     regions
         For each region, its mean Jaccard overlap with the most similar region of each run. 1 is unchanged
@@ -45,8 +48,24 @@ def stability(
     progress: Callback | None = None,
     executor: Executor | None = None,
 ) -> Stability:
-    """Compare a result with every cell of a `sweep` of the same points, or else with repeats of its search
-    on `subsamples` that each keep a random `share` of the locations."""
+    """Measure how well a result's regions come back under other settings, or with fewer samples.
+
+    Parameters
+    ----------
+    result
+        The regions to score.
+    sweep
+        A sweep of the same points, whose cells are the runs. Without one, the search is repeated on subsamples.
+    subsamples, share
+        How many subsamples, and the random share of the locations that each keeps.
+    progress, executor
+        As in `discover`.
+
+    References
+    ----------
+    Hennig (2007). Cluster-wise assessment of cluster stability. Computational Statistics & Data Analysis 52,
+    258-271.
+    """
     if sweep is None:
         count, share = _RUNS.checked("subsamples", subsamples), _SHARE.checked("share", share)
         runs = _subsampled(result, count, share, executor, Progress(progress, f"{count} subsamples"))
@@ -74,13 +93,8 @@ def compared(result: Result, runs: Iterable[np.ndarray]) -> Stability:
 
 def _best_overlaps(own: np.ndarray, other: np.ndarray, count: int) -> np.ndarray:
     """For each own region, its largest Jaccard index with another; NaN if none of its points is here."""
-    sizes, other_sizes = np.bincount(own + 1, minlength=count + 1)[1:], np.bincount(other + 1)[1:]
-    both = (own >= 0) & (other >= 0)
-    pairs, shared = np.unique(other[both] * count + own[both], return_counts=True)
-    theirs, ours = np.divmod(pairs, max(1, count))
-    best = np.zeros(count)
-    np.maximum.at(best, ours, shared / (sizes[ours] + other_sizes[theirs] - shared))
-    return np.where(sizes > 0, best, np.nan)
+    best = best_matches(own, other)[0]
+    return np.where(np.bincount(own + 1, minlength=count + 1)[1:], np.pad(best, (0, count - len(best))), np.nan)
 
 
 def _subsampled(

@@ -1,4 +1,4 @@
-"""One search under a grid of settings, to see where the regions hold still."""
+"""One search under a grid of settings, to see where the regions stay the same."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
@@ -15,8 +15,8 @@ from ..errors import InputError, collect_notices, listing, notify
 from ..measures import Measure
 from ..settings import Settings
 from ..study import Study
-from .agreement import agreement
-from .numeric_parameters import as_settings, dial, dials, reading, stops, turned
+from .agreement import agreement, same_regions
+from .numeric_parameters import as_settings, main_sliders, declaration_of, numeric_parameters, value_of, slider_values, with_values
 
 STEPS = 6
 MOST_CELLS = 400
@@ -66,18 +66,27 @@ def sweep(
 ) -> Sweep:
     """Search under every combination of the values of two parameters.
 
-    `over` names them, as in ``("th", "beta")``, or gives values, as in ``{"th": [1, 2], "beta": None}``.
-    Without values, a parameter takes steps along its slider. The default is the measure's threshold and β.
+    A plateau is three or more adjoining settings, differing in both parameters, that give the same regions
+    with nearly the same points. Fitness is not reported, since it does not compare across settings.
 
-    A plateau is three or more adjoining settings, differing in both parameters, that give nearly one result.
-    Fitness is not reported, since it does not compare across settings.
+    Parameters
+    ----------
+    points
+        The table to search.
+    settings
+        Those to vary, or a measure alone.
+    over
+        Two names, as in ``("th", "beta")``, or their values, as in ``{"th": [1, 2], "beta": None}``. Without
+        values, a parameter takes steps along its slider. The default is the measure's threshold and β.
+    progress, executor
+        As in `discover`.
     """
     settings, study = as_settings(settings), Study(points)
     (first, across), (second, down) = _axes(settings, over or default_parameters(settings)).items()
     cells = pd.DataFrame([(x, y) for y in down for x in across], columns=[first, second])
-    grid = [turned(settings, {first: x, second: y}) for y in down for x in across]
-    whole = Progress(progress, f"{len(grid)} settings")
-    answers = dict(run_tasks(_run_cell, (study, grid), range(len(grid)), executor, whole))
+    grid = [with_values(settings, {first: x, second: y}) for y in down for x in across]
+    overall = Progress(progress, f"{len(grid)} settings")
+    answers = dict(run_tasks(_run_cell, (study, grid), range(len(grid)), executor, overall))
     labels, counts, coverages, notices = zip(*(answers[cell] for cell in range(len(grid))), strict=True)
     for notice in notices[0]:
         if all(notice in each for each in notices):
@@ -89,22 +98,22 @@ def sweep(
 
 def default_parameters(settings: Settings) -> tuple[str, str]:
     """The measure's threshold, or else some other parameter that shapes regions, and β."""
-    sliders = [name for name, each in dials(settings).items() if each.slider and not each.advanced]
-    named = [name for name in ("th", "gamma2", "gamma", "delta") if name in sliders]
-    last = "scale" if settings.measure.sampling and "scale" in dials(settings) else "alpha"
-    return next(name for name in [*named, *sliders, last] if name != "beta"), "beta"
+    sliders = main_sliders(settings)
+    thresholds = [name for name, each in sliders.items() if each.role == "threshold"]
+    last = "scale" if settings.measure.sampling and "scale" in numeric_parameters(settings) else "alpha"
+    return next(name for name in [*thresholds, *sliders, last] if name != "beta"), "beta"
 
 
 def default_values(
     settings: Settings, name: str, count: int = STEPS, within: Sequence[float] = (-np.inf, np.inf)
 ) -> list[float]:
     """Even steps along a slider, or a stretch of it. The nearest is moved to where the slider now stands."""
-    choices = stops(dial(settings, name))
+    choices = slider_values(declaration_of(settings, name))
     choices = choices[(within[0] <= choices) & (choices <= within[1])]
     if not len(choices):
         raise InputError(f"{name} has no usual range. Give its values, as in {{{name!r}: [10, 20, 40]}}.")
     values = choices[np.unique(np.linspace(0, len(choices) - 1, count).round().astype(int))].tolist()
-    if (now := reading(settings, name)) is not None and within[0] <= now <= within[1]:
+    if (now := value_of(settings, name)) is not None and within[0] <= now <= within[1]:
         values[int(np.argmin(np.abs(np.array(values) - now)))] = now
     return values
 
@@ -122,7 +131,7 @@ def _axes(settings: Settings, over: Any) -> dict[str, list[float]]:
             raise InputError(
                 f"The values of {name} are {values}, but must be one or more numbers. Give some."
             )
-        axes[name] = sorted({dial(settings, name).checked(name, each) for each in values})
+        axes[name] = sorted({declaration_of(settings, name).checked(name, each) for each in values})
     if (size := np.prod([len(values) for values in axes.values()])) > MOST_CELLS:
         raise InputError(
             f"The sweep has {size:,} settings, and the limit is {MOST_CELLS}. Give fewer values."
@@ -158,6 +167,7 @@ def plateaus(labels: Sequence[np.ndarray], steadiness: Any, shape: tuple[int, in
     """Each cell's plateau and whether it is its centre. The steadiest free cell is tried as a centre first.
 
     Cells must agree with the centre itself, or a slow drift across the whole grid would be one plateau.
+    They must also have each of its regions and no other: agreement alone hardly notices a small region.
     A strip is no plateau: it shows only that one of the parameters does not matter.
     """
     steadiness = np.nan_to_num(np.asarray(steadiness), nan=-1)
@@ -166,7 +176,7 @@ def plateaus(labels: Sequence[np.ndarray], steadiness: Any, shape: tuple[int, in
         if not free[centre]:
             continue
         alike = [
-            free[cell] and agreement(labels[centre], each) >= PLATEAU_AGREEMENT
+            free[cell] and agreement(labels[centre], each) >= PLATEAU_AGREEMENT and same_regions(labels[centre], each)
             for cell, each in enumerate(labels)
         ]
         pieces = ndimage.label(np.reshape(alike, shape))[0].ravel()

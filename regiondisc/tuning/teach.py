@@ -12,12 +12,12 @@ from ..core.parallel import Callback, Progress
 from ..errors import InputError
 from ..measures import Measure
 from ..settings import Settings
-from .numeric_parameters import as_settings, dial, reading, turned
-from .reward_grid import Tastes
+from .numeric_parameters import as_settings, declaration_of, value_of, with_values
+from .reward_grid import RewardGrid
 
-_TRUST = 3.0  # log odds that a judgement is meant
-_REACH = 0.5  # how far a slider is expected to move, as a share of its length
-_PANEL = 400  # tastes that vote on the next question
+_LOG_ODDS = 3.0  # that a judgement is no slip
+_PRIOR_SD = 0.5  # how far a slider is expected to move, as a share of its length
+_COMMITTEE = 400  # settings, drawn from the posterior, that vote on the next question
 Marks = Mapping[int, bool]
 Choices = Sequence[tuple[int, int]]
 
@@ -47,8 +47,23 @@ def teach(
 ) -> Fit:
     """Fit the measure's sliders (th and η, or their counterparts) and β to judgements of regions.
 
-    A region is a mask or the positions of its rows, such as ``result.labels == 2``. Each `interesting` one
-    is to have a reward, and a higher one than each that is `dull`. `preferred` lists (better, worse) pairs.
+    A region is a mask, such as ``result.labels == 2``, or the positions of its rows.
+
+    Parameters
+    ----------
+    points
+        The table that the regions are part of.
+    settings
+        Those to start from, or a measure alone.
+    interesting, dull
+        Regions. Each interesting one is to have a reward, and a higher one than each dull one.
+    preferred
+        (better, worse) pairs of regions.
+
+    Returns
+    -------
+    Fit
+        The fitted settings, and how many of the judgements they satisfy.
     """
     interesting, dull, pairs = list(interesting), list(dull), list(preferred)
     if any(len(pair) != 2 for pair in pairs):
@@ -63,7 +78,20 @@ class Lesson:
     """Example regions, scored once under all settings, to be judged one by one.
 
     Judgements name the regions by position: `marks` says of some whether they are interesting, and `choices`
-    lists (better, worse) pairs.
+    lists (better, worse) pairs. The next question is chosen by query by committee.
+
+    Parameters
+    ----------
+    points, settings
+        As in `teach`.
+    regions
+        The examples, each a mask or the positions of its rows.
+    progress
+        As in `discover`.
+
+    References
+    ----------
+    Seung, Opper and Sompolinsky (1992). Query by committee. Proceedings of COLT '92, 287-294.
     """
 
     def __init__(
@@ -75,37 +103,37 @@ class Lesson:
     ) -> None:
         self.settings = as_settings(settings)
         rows = [_rows(region, len(points)) for region in regions]
-        self._tastes = tastes = Tastes.of(points, self.settings, rows, Progress(progress, "Scoring examples"))
-        lengths = [np.ptp((dial(self.settings, name).slider or ())[:2]) for name in tastes.names]
-        self._offsets = (tastes.values - [reading(self.settings, name) for name in tastes.names]) / lengths
+        self._grid = grid = RewardGrid.of(points, self.settings, rows, Progress(progress, "Scoring examples"))
+        lengths = [np.ptp((declaration_of(self.settings, name).slider or ())[:2]) for name in grid.names]
+        self._offsets = (grid.values - [value_of(self.settings, name) for name in grid.names]) / lengths
 
     def fit(self, marks: Marks, choices: Choices = ()) -> Fit:
         """The most central of the settings that satisfy most judgements, or the present ones if they do."""
         _check_any(marks, choices)
-        tastes, satisfied = self._tastes, self._satisfied(marks, choices)
-        idle = tastes.idle([*marks, *itertools.chain(*choices)])
-        best = (satisfied == satisfied.max()) & ~self._offsets[:, idle].any(axis=1)
+        grid, satisfied = self._grid, self._satisfied(marks, choices)
+        unused = grid.without_effect([*marks, *itertools.chain(*choices)])
+        best = (satisfied == satisfied.max()) & ~self._offsets[:, unused].any(axis=1)
         if (
-            tastes.exponent
-            and (steady := best & (self._offsets[:, tastes.names.index(tastes.exponent)] == 0)).any()
+            grid.exponent
+            and (steady := best & (self._offsets[:, grid.names.index(grid.exponent)] == 0)).any()
         ):
             best = steady
         offsets = self._offsets[best]
         centre = np.average(offsets, axis=0, weights=self._prior()[best]) if offsets.any(axis=1).all() else 0
         chosen = np.flatnonzero(best)[np.argmin(((offsets - centre) ** 2).sum(axis=1))]
-        moves = zip(tastes.names, tastes.values[chosen].tolist(), self._offsets[chosen], strict=True)
+        moves = zip(grid.names, grid.values[chosen].tolist(), self._offsets[chosen], strict=True)
         changed = {name: value for name, value, offset in moves if offset}
-        held = None if tastes.exponent in changed else tastes.exponent
+        held = None if grid.exponent in changed else grid.exponent
         return Fit(
-            turned(self.settings, changed), int(satisfied[chosen]), len(marks) + len(choices), changed, held
+            with_values(self.settings, changed), int(satisfied[chosen]), len(marks) + len(choices), changed, held
         )
 
     def question(self, marks: Marks, choices: Choices = (), skipped: Choices = ()) -> tuple[int, int] | None:
         """The new pair on which the settings that are still plausible disagree most, if any."""
         satisfied = self._satisfied(marks, choices)
-        weights = self._prior() * np.exp(_TRUST * (satisfied - satisfied.max()))
-        panel = np.searchsorted(np.cumsum(weights), (np.arange(_PANEL) + 0.5) / _PANEL * weights.sum())
-        rewards = self._tastes.log_rewards[panel]
+        weights = self._prior() * np.exp(_LOG_ODDS * (satisfied - satisfied.max()))
+        committee = np.searchsorted(np.cumsum(weights), (np.arange(_COMMITTEE) + 0.5) / _COMMITTEE * weights.sum())
+        rewards = self._grid.log_rewards[committee]
         votes = (rewards[:, :, None] > rewards[:, None, :]).sum(axis=0)
         split = np.minimum(votes, votes.T)
         for first, second in (*choices, *skipped):
@@ -114,11 +142,11 @@ class Lesson:
         return (int(first), int(second)) if split.any() else None
 
     def _prior(self) -> np.ndarray:
-        return np.exp(-((self._offsets / _REACH) ** 2).sum(axis=1).clip(max=100) / 2)
+        return np.exp(-((self._offsets / _PRIOR_SD) ** 2).sum(axis=1).clip(max=100) / 2)
 
     def _satisfied(self, marks: Marks, choices: Choices) -> np.ndarray:
-        """How many judgements each taste agrees with. Marks are split at the reward that suits most."""
-        rewards = self._tastes.log_rewards
+        """How many judgements each setting of the grid agrees with. Marks are split at the reward that suits most."""
+        rewards = self._grid.log_rewards
         if unknown := set(itertools.chain(marks, *choices)) - set(range(rewards.shape[1])):
             raise InputError(
                 f"There is no example {unknown.pop()!r}. They are numbered 0 to {rewards.shape[1] - 1}."

@@ -53,6 +53,15 @@ def test_a_strip_is_no_plateau():
     assert found["plateau"].tolist() == [-1, -1, 0, -1, -1, 0, -1, 0, 0]
 
 
+@pytest.mark.parametrize("small", [run(0, 0), run(150, 155)], ids=["lost", "moved"])
+def test_a_plateau_keeps_its_small_regions(small):
+    """The large region alone makes the agreement over 0.95."""
+    both, other = (np.where(each == 0, 1, run(0, 100)) for each in (run(190, 195), small))
+    assert rd.agreement(both, other) > 0.95
+    found = plateaus([both] * 4 + [other] * 3, [1] * 7, (1, 7))
+    assert found["plateau"].tolist() == [0, 0, 0, 0, 1, 1, 1]
+
+
 def test_defaults_are_the_threshold_and_beta_and_hold_the_present_values():
     assert default_parameters(SETTINGS) == ("th", "beta")
     assert default_parameters(rd.Settings(rd.Hotspot("a"))) == ("gamma2", "beta")

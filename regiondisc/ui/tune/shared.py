@@ -6,21 +6,20 @@ from typing import Any
 import streamlit as st
 
 from ...settings import Settings
-from ...tuning.numeric_parameters import dial, dials, reading, turned
+from ...tuning.numeric_parameters import declaration_of, main_sliders, numeric_parameters, value_of, with_values
 from .. import jobs, state
 from ..widgets.text import plain
 
 
 def name_of(settings: Settings, name: str) -> str:
     """A parameter in plain words, with the symbol that its slider has: "Weight of size (β)"."""
-    declaration = dial(settings, name)
+    declaration = declaration_of(settings, name)
     return f"{declaration.title} ({declaration.symbol})" if declaration.symbol else declaration.title
 
 
 def sliders_in_words(settings: Settings) -> str:
     """Where the main sliders stand: "th 1.5 · η 1 · β 1.01"."""
-    shown = {name: each for name, each in dials(settings).items() if each.slider and not each.advanced}
-    values = {each.symbol or each.title: reading(settings, name) for name, each in shown.items()}
+    values = {each.symbol or each.title: value_of(settings, name) for name, each in main_sliders(settings).items()}
     return " · ".join(f"{label} {value:g}" for label, value in values.items() if value is not None)
 
 
@@ -45,10 +44,10 @@ def find(name: str) -> jobs.Job | None:
     if job is None:
         return None
     then_layer, then, free = job.about
-    if then_layer != layer or not set(free) <= set(dials(now)):
+    if then_layer != layer or not set(free) <= set(numeric_parameters(now)):
         return None
     alike = (type(then.measure), type(then.algorithm)) == (type(now.measure), type(now.algorithm))
-    return job if alike and turned(then, {each: reading(now, each) for each in free}) == now else None
+    return job if alike and with_values(then, {each: value_of(now, each) for each in free}) == now else None
 
 
 def finished(job: jobs.Job | None, label: str) -> Any:

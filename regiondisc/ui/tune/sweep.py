@@ -9,7 +9,7 @@ import streamlit as st
 
 from ...measures.shared.wording import percent
 from ...settings import Settings
-from ...tuning.numeric_parameters import dial, dials, reading, stops
+from ...tuning.numeric_parameters import declaration_of, numeric_parameters, value_of, slider_values
 from ...tuning.sweep import Sweep, default_parameters, default_values, sweep
 from .. import search, state
 from ..widgets import maps
@@ -56,7 +56,7 @@ def show_sweep() -> None:
 
 
 def _controls(settings: Settings) -> None:
-    names = [name for name, each in dials(settings).items() if len(stops(each)) > 1]
+    names = [name for name, each in numeric_parameters(settings).items() if len(slider_values(each)) > 1]
     kind, over = f"{type(settings.measure).__name__}-{settings.algorithm.key}", {}
     *sides, last = st.columns([3, 4, 3, 4, 2], vertical_alignment="bottom")
     for place, (label, usual) in enumerate(
@@ -71,7 +71,7 @@ def _controls(settings: Settings) -> None:
             f"sweep-{label}-{kind}",
             persist_state="session",
         )
-        every = stops(dial(settings, name)).tolist()
+        every = slider_values(declaration_of(settings, name)).tolist()
         within = sides[2 * place + 1].select_slider(
             f"Range {label.lower()}",
             every,
@@ -196,7 +196,7 @@ def _axis(swept: Sweep, side: int) -> dict[str, Any]:
 
 
 def _present(swept: Sweep) -> np.ndarray:
-    now = [reading(state.current_settings(), name) for name in swept.parameters]
+    now = [value_of(state.current_settings(), name) for name in swept.parameters]
     here = (swept.cells[list(swept.parameters)] == now).all(axis=1).to_numpy()
     return np.where(here, 0, -1).reshape(swept.grid("plateau").shape)
 

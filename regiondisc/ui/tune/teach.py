@@ -8,7 +8,7 @@ import streamlit as st
 from ...core.parallel import Progress
 from ...errors import InputError
 from ...settings import Settings
-from ...tuning.numeric_parameters import dials, reading
+from ...tuning.numeric_parameters import main_sliders, value_of
 from ...tuning.specimens import specimens
 from ...tuning.teach import Fit, Lesson
 from .. import jobs, state
@@ -57,8 +57,7 @@ def show_teaching() -> None:
         if st.button(
             "Start again" if begun else "Show me examples", type="secondary" if begun else "primary"
         ):
-            free = [name for name, each in dials(settings).items() if each.slider and not each.advanced]
-            shared.start(JOB, lambda job: _prepare(points, settings, job), free)
+            shared.start(JOB, lambda job: _prepare(points, settings, job), main_sliders(settings))
             st.rerun()
     if (sitting := shared.finished(job, "Preparing")) is None:
         return
@@ -120,7 +119,7 @@ def _mark(sitting: _Sitting, example: int, key: str) -> None:
 
 def _show_fit(before: Settings, fit: Fit) -> None:
     moves = [
-        f"- {plain(shared.name_of(before, name))}: {reading(before, name):g} → **{value:g}**"
+        f"- {plain(shared.name_of(before, name))}: {value_of(before, name):g} → **{value:g}**"
         for name, value in fit.changed.items()
     ]
     with st.container(border=True, key="fit"):
