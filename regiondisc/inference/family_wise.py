@@ -73,7 +73,7 @@ class FamilyWiseTest:
 
     @cached_property
     def _rarest(self) -> np.ndarray:
-        """Each draw's largest rarity. It is ranked among the draws alone, without the data: that is conservative."""
+        """Each draw's largest rarity. The data is left out of the ranking, which is conservative."""
         stronger = rankdata(-self.best, "max", axis=1) - 1
         return self._rarity(stronger, self.best, np.arange(len(self.best))[:, None]).max(axis=0)
 

@@ -13,7 +13,7 @@ from ..errors import collect_notices
 from ..measures import Measure
 from ..settings import Settings
 from ..study import Study, objective
-from .numeric_parameters import declaration_of, value_of, slider_values
+from .numeric_parameters import declaration_of, slider_values, value_of
 
 MOST_MEASURES = 500  # about so many variants of the measure are scored
 

@@ -36,7 +36,7 @@ def specimens(
     Returns
     -------
     GeoDataFrame
-        A row a region: ``pattern``, ``n_points``, ``sentence``, its ``rows`` in `points`, and its convex hull.
+        A row a region: ``pattern``, ``n_points``, ``sentence``, its ``rows`` in `points`, and its hull.
     """
     settings, study = as_settings(settings).replace(permutations=0), Study(points)
     first, second = default_parameters(settings)

@@ -55,7 +55,7 @@ def stability(
     result
         The regions to score.
     sweep
-        A sweep of the same points, whose cells are the runs. Without one, the search is repeated on subsamples.
+        A sweep of the same points, whose cells are the runs. Without one, subsamples are searched.
     subsamples, share
         How many subsamples, and the random share of the locations that each keeps.
     progress, executor

@@ -16,7 +16,15 @@ from ..measures import Measure
 from ..settings import Settings
 from ..study import Study
 from .agreement import agreement, same_regions
-from .numeric_parameters import as_settings, main_sliders, declaration_of, numeric_parameters, value_of, slider_values, with_values
+from .numeric_parameters import (
+    as_settings,
+    declaration_of,
+    main_sliders,
+    numeric_parameters,
+    slider_values,
+    value_of,
+    with_values,
+)
 
 STEPS = 6
 MOST_CELLS = 400

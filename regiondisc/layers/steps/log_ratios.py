@@ -126,8 +126,8 @@ def _powers_of_ten(table: pd.DataFrame, names: list[str], assumed: list[str]) ->
     if len(examples := list({kind: name for name, (kind, _) in scales.items()}.values())) > 1:
         first, second = examples[:2]
         raise InputError(
-            f"{first!r} is in {units[first]} and {second!r} in {units[second]}, which do not convert, so they "
-            "are not parts of one composition. Leave one of them out."
+            f"{first!r} is in {units[first]} and {second!r} in {units[second]}, which do not convert, "
+            "so they are not parts of one composition. Leave one of them out."
         )
     if not scales:
         return np.zeros(len(names))
@@ -141,7 +141,7 @@ def _powers_of_ten(table: pd.DataFrame, names: list[str], assumed: list[str]) ->
 
 
 def _unit_of(table: pd.DataFrame, name: str) -> str:
-    """The column's unit or else, as in ``Cu_ppm`` and ``Fe (%)``, a concentration's unit that ends its name."""
+    """The column's unit or else, as in ``Cu_ppm`` and ``Fe (%)``, a known unit that ends its name."""
     ending = re.split(r"[\s_(\[]+", str(name).rstrip(")] "))[1:][-1:]
     return unit(table, name) or next((each for each in ending if _spelling(each) in _SCALES), "")
 

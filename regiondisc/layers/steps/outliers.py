@@ -34,8 +34,8 @@ class AddOutlierScore(Step):
     transform: str = parameter(
         "choice",
         "Transform",
-        "Automatic takes logarithms of the columns that they make less skewed. Log ratios suit concentrations: "
-        "a sample that is only diluted is then not unusual.",
+        "Automatic takes logarithms of the columns that they make less skewed. Log ratios suit "
+        "concentrations: a sample that is only diluted is then not unusual.",
         default="automatic",
         choices=("automatic", "log_ratios", "none"),
     )

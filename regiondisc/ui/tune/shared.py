@@ -6,7 +6,13 @@ from typing import Any
 import streamlit as st
 
 from ...settings import Settings
-from ...tuning.numeric_parameters import declaration_of, main_sliders, numeric_parameters, value_of, with_values
+from ...tuning.numeric_parameters import (
+    declaration_of,
+    main_sliders,
+    numeric_parameters,
+    value_of,
+    with_values,
+)
 from .. import jobs, state
 from ..widgets.text import plain
 

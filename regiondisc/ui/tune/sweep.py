@@ -9,7 +9,7 @@ import streamlit as st
 
 from ...measures.shared.wording import percent
 from ...settings import Settings
-from ...tuning.numeric_parameters import declaration_of, numeric_parameters, value_of, slider_values
+from ...tuning.numeric_parameters import declaration_of, numeric_parameters, slider_values, value_of
 from ...tuning.sweep import Sweep, default_parameters, default_values, sweep
 from .. import search, state
 from ..widgets import maps

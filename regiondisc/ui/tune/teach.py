@@ -77,8 +77,8 @@ def show_teaching() -> None:
 
 
 def _prepare(points: gpd.GeoDataFrame, settings: Settings, job: jobs.Job) -> _Sitting:
-    whole = Progress(job.progress)
-    finding, scoring = whole.part(0, 0.8, "finding examples"), whole.part(0.8, 1, "scoring them")
+    overall = Progress(job.progress)
+    finding, scoring = overall.part(0, 0.8, "finding examples"), overall.part(0.8, 1, "scoring them")
     examples = specimens(points, settings, lambda share, _: finding(share))
     if len(examples) < 2:
         raise InputError(
