@@ -25,9 +25,9 @@ if comparison is not None:
         views.show_figures(comparison)
     with st.container(horizontal=True):
         footprints = st.toggle(
-            "Footprints",
+            "Footprints only",
             key="compare-footprints",
-            help="Outline exactly each region's own points, in place of its convex hull.",
+            help="Hide the convex hulls, which can cover points of other regions.",
             persist_state="session",
         )
         cells = views.has_cells(settings) and st.toggle(

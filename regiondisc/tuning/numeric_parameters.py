@@ -29,7 +29,9 @@ def numeric_parameters(settings: Settings) -> dict[str, Parameter]:
 
 def main_sliders(settings: Settings) -> dict[str, Parameter]:
     """The declarations of the parameters that have a slider outside More."""
-    return {name: each for name, each in numeric_parameters(settings).items() if each.slider and not each.advanced}
+    return {
+        name: each for name, each in numeric_parameters(settings).items() if each.slider and not each.advanced
+    }
 
 
 def declaration_of(settings: Settings, name: str) -> Parameter:

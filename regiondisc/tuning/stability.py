@@ -94,7 +94,9 @@ def compared(result: Result, runs: Iterable[np.ndarray]) -> Stability:
 def _best_overlaps(own: np.ndarray, other: np.ndarray, count: int) -> np.ndarray:
     """For each own region, its largest Jaccard index with another; NaN if none of its points is here."""
     best = best_matches(own, other)[0]
-    return np.where(np.bincount(own + 1, minlength=count + 1)[1:], np.pad(best, (0, count - len(best))), np.nan)
+    return np.where(
+        np.bincount(own + 1, minlength=count + 1)[1:], np.pad(best, (0, count - len(best))), np.nan
+    )
 
 
 def _subsampled(

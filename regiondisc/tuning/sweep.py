@@ -184,7 +184,9 @@ def plateaus(labels: Sequence[np.ndarray], steadiness: Any, shape: tuple[int, in
         if not free[centre]:
             continue
         alike = [
-            free[cell] and agreement(labels[centre], each) >= PLATEAU_AGREEMENT and same_regions(labels[centre], each)
+            free[cell]
+            and agreement(labels[centre], each) >= PLATEAU_AGREEMENT
+            and same_regions(labels[centre], each)
             for cell, each in enumerate(labels)
         ]
         pieces = ndimage.label(np.reshape(alike, shape))[0].ravel()

@@ -125,14 +125,20 @@ class Lesson:
         changed = {name: value for name, value, offset in moves if offset}
         held = None if grid.exponent in changed else grid.exponent
         return Fit(
-            with_values(self.settings, changed), int(satisfied[chosen]), len(marks) + len(choices), changed, held
+            with_values(self.settings, changed),
+            int(satisfied[chosen]),
+            len(marks) + len(choices),
+            changed,
+            held,
         )
 
     def question(self, marks: Marks, choices: Choices = (), skipped: Choices = ()) -> tuple[int, int] | None:
         """The new pair on which the settings that are still plausible disagree most, if any."""
         satisfied = self._satisfied(marks, choices)
         weights = self._prior() * np.exp(_LOG_ODDS * (satisfied - satisfied.max()))
-        committee = np.searchsorted(np.cumsum(weights), (np.arange(_COMMITTEE) + 0.5) / _COMMITTEE * weights.sum())
+        committee = np.searchsorted(
+            np.cumsum(weights), (np.arange(_COMMITTEE) + 0.5) / _COMMITTEE * weights.sum()
+        )
         rewards = self._grid.log_rewards[committee]
         votes = (rewards[:, :, None] > rewards[:, None, :]).sum(axis=0)
         split = np.minimum(votes, votes.T)
@@ -145,7 +151,7 @@ class Lesson:
         return np.exp(-((self._offsets / _PRIOR_SD) ** 2).sum(axis=1).clip(max=100) / 2)
 
     def _satisfied(self, marks: Marks, choices: Choices) -> np.ndarray:
-        """How many judgements each setting of the grid agrees with. Marks are split at the reward that suits most."""
+        """How many judgements each setting agrees with. Marks are split at the reward that suits most."""
         rewards = self._grid.log_rewards
         if unknown := set(itertools.chain(marks, *choices)) - set(range(rewards.shape[1])):
             raise InputError(

@@ -116,13 +116,17 @@ def centred_log_ratios(table: pd.DataFrame, values: pd.DataFrame, assumed: list[
 
 
 def _counted(counts: pd.Series, claim: str) -> list[str]:
-    return [f"{counts.sum():,} values of {listing(counts.index[counts > 0])} {claim}."] if counts.any() else []
+    return (
+        [f"{counts.sum():,} values of {listing(counts.index[counts > 0])} {claim}."] if counts.any() else []
+    )
 
 
 def _powers_of_ten(table: pd.DataFrame, names: list[str], assumed: list[str]) -> np.ndarray:
     """What brings the columns to one unit."""
     units = {name: _unit_of(table, name) for name in names}
-    scales = {name: _SCALES.get(_spelling(each), (_spelling(each), 0)) for name, each in units.items() if each}
+    scales = {
+        name: _SCALES.get(_spelling(each), (_spelling(each), 0)) for name, each in units.items() if each
+    }
     if len(examples := list({kind: name for name, (kind, _) in scales.items()}.values())) > 1:
         first, second = examples[:2]
         raise InputError(

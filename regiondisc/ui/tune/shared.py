@@ -25,7 +25,9 @@ def name_of(settings: Settings, name: str) -> str:
 
 def sliders_in_words(settings: Settings) -> str:
     """Where the main sliders stand: "th 1.5 · η 1 · β 1.01"."""
-    values = {each.symbol or each.title: value_of(settings, name) for name, each in main_sliders(settings).items()}
+    values = {
+        each.symbol or each.title: value_of(settings, name) for name, each in main_sliders(settings).items()
+    }
     return " · ".join(f"{label} {value:g}" for label, value in values.items() if value is not None)
 
 
