@@ -49,7 +49,7 @@ class AddLogRatios(Step):
     def run(self, table: pd.DataFrame) -> Outcome:
         values, assumed = measured_values(table, self.columns)
         ratios = centred_log_ratios(table, values, assumed)
-        new = [NewColumn(f"clr_{name}", each.to_numpy()) for name, each in ratios.items()]
+        new = [NewColumn(log_ratio_name(name), each.to_numpy()) for name, each in ratios.items()]
         complete = ratios.notna().all(axis=1).to_numpy()
         return attached(table, new, complete, f"have all {len(new)} parts, and so log-ratios", *assumed)
 
@@ -73,6 +73,11 @@ def add_log_ratios(table: pd.DataFrame, columns: Sequence[str]) -> Any:
     Aitchison (1986). The statistical analysis of compositional data. Chapman and Hall.
     """
     return AddLogRatios(columns)(table)
+
+
+def log_ratio_name(name: str) -> str:
+    """The name of the column that holds a part's log-ratio."""
+    return f"clr_{name}"
 
 
 def measured_values(table: pd.DataFrame, names: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
