@@ -30,9 +30,9 @@ def test_a_planted_pair_among_twenty_columns_ranks_above_its_members():
     points, partial = points_of(logs, xy), []
     findings = rd.explore(points, permutations=39, provisional=partial.append)
     assert findings["pattern"][0] == "v3↑, v11↑" and findings["measure"][0] == "colocation"
-    assert set(findings["pattern"][1:3]) == {"hot: v3↑", "hot: v11↑"} and len(findings) <= 4
+    assert set(findings["pattern"][1:3]) == {"often v3↑", "often v11↑"} and len(findings) <= 4
     assert covered(findings.iloc[0], truth) > 0.8 and (findings["p_value"] <= 0.05).all()
-    assert "hot: v3↑" in set(partial[0]["pattern"])
+    assert "often v3↑" in set(partial[0]["pattern"])
     for finding in findings.itertuples():
         opened = rd.Study(points).run(finding.settings)
         region = opened.labels[finding.rows[0]]
@@ -44,8 +44,8 @@ def test_a_planted_pair_among_twenty_columns_ranks_above_its_members():
 @pytest.mark.parametrize(
     ("plant", "patterns"),
     [
-        (lambda v, _: v + 1.5, ["hot: v0↑"]),
-        (lambda v, _: v - 2, ["hot: v0↓"]),
+        (lambda v, _: v + 1.5, ["often v0↑"]),
+        (lambda v, _: v - 2, ["often v0↓"]),
         (lambda v, _: 3 * v, ["high variance: v0"]),
         (lambda v, _: v / 4, ["low variance: v0"]),
         (lambda v, w: -0.85 * w + 0.527 * v, ["negative correlation: v0, v1"]),
@@ -97,7 +97,7 @@ def test_categories_count_but_ids_and_names_of_areas_do_not():
     )
     with collect_notices() as notices:
         findings = rd.explore(points)
-    assert findings["pattern"][0] == "hot: rock = basalt" and set(findings["columns"]) == {("rock",)}
+    assert findings["pattern"][0] == "often rock = basalt" and set(findings["columns"]) == {("rock",)}
     assert "'sample_id'" in notices[0] and "'county'" in notices[1]
     assert set(rd.explore(points, ["county"])["columns"]) == {("county",)}
 
