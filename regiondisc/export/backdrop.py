@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from ..display.basemap import basemap_lines
+from ..space.longitudes import wrapped
 from .drawing import INK, SMALL
 from .projection import Projection, degree_label
 
@@ -25,9 +26,11 @@ def draw_backdrop(axes: Axes, projection: Projection, frame: shapely.Polygon) ->
         return
     lines = basemap_lines()
     for kind, (colour, width) in _LINES.items():
-        lonlat, owner = shapely.get_coordinates(np.asarray(lines[kind]), return_index=True)
-        broken = np.insert(lonlat, np.flatnonzero(np.diff(owner)) + 1, np.nan, axis=0)
-        axes.plot(*_near(projection.line(broken), frame).T, color=colour, linewidth=width, zorder=1)
+        xy, owner = shapely.get_coordinates(
+            shapely.get_parts(projection.shapes(lines[kind])), return_index=True
+        )
+        broken = np.insert(projection.near_side(xy), np.flatnonzero(np.diff(owner)) + 1, np.nan, axis=0)
+        axes.plot(*_near(broken, frame).T, color=colour, linewidth=width, zorder=1)
     axes.set(xticks=[], yticks=[])
     if projection.kind == "world":
         _world_graticule(axes, projection, frame)
@@ -99,7 +102,7 @@ def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> No
     probes = np.stack(np.meshgrid(left + (right - left) * _PROBES, bottom + (top - bottom) * _PROBES), -1)
     lonlat = projection.degrees(probes.reshape(-1, 2))
     lonlat = lonlat[np.isfinite(lonlat).all(axis=1)]
-    lonlat[:, 0] = (lonlat[:, 0] - projection.longitude + 180) % 360 - 180 + projection.longitude
+    lonlat[:, 0] = wrapped(lonlat[:, 0], projection.longitude - 180)
     spans = np.array([lonlat.min(axis=0), lonlat.max(axis=0)]).T
     pole = np.copysign(90, projection.latitude)
     round_pole = frame.contains(shapely.Point(projection.place(np.array([[0, pole]]))[0]))
@@ -114,7 +117,7 @@ def _graticule(axes: Axes, projection: Projection, frame: shapely.Polygon) -> No
         for value in values[np.abs(values) < (90 if along else 540)]:
             start, end = spans[1 - along]
             course = np.insert(np.linspace(start, end, 361)[:, None], along, value, axis=1)
-            line = projection.line(course)
+            line = projection.near_side(projection.place(course))
             axes.plot(*line.T, **_GRID)
             label = degree_label(value, sides)
             crossings = _crossings(line, edges[along])

@@ -58,7 +58,7 @@ def draw(result: Ranking, options: ExportOptions) -> Sheet:
     """The map, at its printed size."""
     projection, width = Projection.of(result.points.geometry), options.width / MM_PER_INCH
     xy = projection.points(result.points.geometry)
-    shapes = projection.polygons(result.footprints if options.footprints else result.regions.geometry)
+    shapes = projection.shapes(result.footprints if options.footprints else result.regions.geometry)
     frame = projection.world() if projection.kind == "world" else _frame(xy, shapes)
     left, bottom, right, top = frame.bounds
     sheet = Sheet((width, width))

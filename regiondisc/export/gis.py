@@ -23,8 +23,9 @@ from .spreadsheets import table_csv
 from .tables import attributes, distinct, explanations, point_table, region_table
 
 _NAME_BYTES, _TEXT_BYTES = 10, 254
+_GDAL_ROW_NUMBER = "OGC_FID"  # GDAL takes a column of this name for the row number, and drops its values
 
-warnings.filterwarnings("ignore", "'crs' was not provided", module=__name__)  # A plain plane has none.
+warnings.filterwarnings("ignore", "'crs' was not provided", module=__name__)  # none on a plane or in GeoJSON
 
 
 def geopackage(result: Ranking, options: ExportOptions) -> bytes:
@@ -37,7 +38,7 @@ def packaged(tables: dict[str, pd.DataFrame]) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "regions.gpkg")
         for name, table in tables.items():
-            fields = _renamed(attributes(table), distinct(attributes(table).columns))
+            fields = gis_fields(table)
             *_, key, shape = distinct([*fields.columns, "fid", "geom"])
             own = {"FID": key, "GEOMETRY_NAME": shape}
             # Many installed programs warn about the later versions.
@@ -51,9 +52,8 @@ def shapefiles(result: Ranking, options: ExportOptions) -> bytes:
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, table in _layers(result).items():
             fields = attributes(table).drop(columns=[] if name == "points" else "sentence")
-            short = distinct(
-                ["".join(c if c.isalnum() else "_" for c in each) for each in fields], _NAME_BYTES
-            )
+            plain = ["".join(c if c.isalnum() else "_" for c in each) for each in fields]
+            short = distinct([_GDAL_ROW_NUMBER, *plain], _NAME_BYTES)[1:]
             names.append(pd.DataFrame({"layer": name, "field": short, "column": fields.columns}))
             fields = pd.DataFrame(
                 dict(zip(short, (_for_dbf(each) for _, each in fields.items()), strict=True))
@@ -72,9 +72,31 @@ def _layers(result: Ranking) -> dict[str, gpd.GeoDataFrame]:
     return {"regions": regions, "footprints": footprints, "points": point_table(result)}
 
 
-def _write(path: Path, layer: str, table: pd.DataFrame, fields: pd.DataFrame, **options: Any) -> None:
-    """Write the fields with the table's shapes, if it has any."""
+def gis_fields(table: pd.DataFrame) -> pd.DataFrame:
+    """The table without its shapes, under names that GDAL keeps apart."""
+    fields = attributes(table)
+    names = distinct([_GDAL_ROW_NUMBER, *fields.columns])[1:]
+    for old, new in zip(fields.columns, names, strict=True):
+        if old != new:
+            notify(f"Column {old!r} is exported as {new!r}, since its name is taken, in upper or lower case.")
+    return fields.set_axis(names, axis=1)
+
+
+def write_layer(
+    file: Path | io.BytesIO, layer: str, fields: pd.DataFrame, shapes: np.ndarray | None, **options: Any
+) -> None:
+    """Write the fields, with the shapes if there are any. The options are those of `pyogrio.write_arrow`."""
     content = pa.Table.from_pandas(fields, preserve_index=False).replace_schema_metadata()
+    if shapes is not None:
+        name = distinct([*fields.columns, "geometry"])[-1]
+        content = content.append_column(name, pa.array(shapely.to_wkb(shapes), pa.binary()))
+        options = {"geometry_name": name, "geometry_type": "Unknown"} | options
+    pyogrio.write_arrow(content, file, layer, **options)
+
+
+def _write(path: Path, layer: str, table: pd.DataFrame, fields: pd.DataFrame, **options: Any) -> None:
+    """Write a layer in the table's CRS, with one type of shape throughout."""
+    shapes = None
     if isinstance(table, gpd.GeoDataFrame):
         shapes = np.array(table.geometry.array, copy=True)
         shapes[shapely.is_empty(shapes)] = None
@@ -84,17 +106,8 @@ def _write(path: Path, layer: str, table: pd.DataFrame, fields: pd.DataFrame, **
             kind, (parts, owner) = "MultiPolygon", shapely.get_parts(shapes, return_index=True)
             if len(parts):
                 shapely.multipolygons(parts, indices=owner, out=shapes)
-        name = distinct([*fields.columns, "geometry"])[-1]
-        content = content.append_column(name, pa.array(shapely.to_wkb(shapes), pa.binary()))
-        options |= {"geometry_name": name, "geometry_type": kind, "crs": table.crs and table.crs.to_wkt()}
-    pyogrio.write_arrow(content, path, layer, **options)
-
-
-def _renamed(fields: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    for old, new in zip(fields.columns, names, strict=True):
-        if old != new:
-            notify(f"Column {old!r} is exported as {new!r}, since names must differ in more than case.")
-    return fields.set_axis(names, axis=1)
+        options |= {"geometry_type": kind, "crs": table.crs and table.crs.to_wkt()}
+    write_layer(path, layer, fields, shapes, **options)
 
 
 def _for_dbf(values: pd.Series) -> pd.Series:

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import geopandas as gpd
 import numpy as np
 import pyproj
 import shapely
 
-from ..space import unproject
+from ..display.globe import Extent, projected
 from ..space.frame import Frame
-from ..space.wgs84 import WGS84, in_wgs84, on_earth
+from ..space.longitudes import wrapped
+from ..space.wgs84 import WGS84, degrees, on_earth
 
 _WIDEST_AZIMUTHAL = 65  # degrees from the centre
+_FAR_SIDE = 1.2e7  # metres from the centre of an azimuthal map, beyond which lines are smeared round its rim
 _WORLD_CENTRES = (0.0, 155.0, -90.0)  # The one that keeps most points off the edges is taken.
 
 
@@ -30,15 +32,11 @@ class Projection:
         """The projection for these points."""
         if not on_earth(points.crs):
             return cls("plane")
-        points = points[points.count_coordinates() > 0]
-        lonlat = shapely.get_coordinates(in_wgs84(points.iloc[:: max(1, len(points) // 20_000)]))
-        ordered = np.sort(lonlat[:, 0])
-        gaps = np.diff(ordered, append=ordered[0] + 360)
-        middle = float((ordered[gaps.argmax()] + gaps.max() / 2) % 360 - 180)
-        south, north = lonlat[:, 1].min(), lonlat[:, 1].max()
-        if gaps.max() < 180 and (south > 90 - _WIDEST_AZIMUTHAL or north < _WIDEST_AZIMUTHAL - 90):
-            return cls("azimuthal", 0.0, 90.0 if south > 0 else -90.0)
-        latitude, frame = float(south + north) / 2, Frame(WGS84)
+        extent = Extent.of(shapely.get_coordinates(np.asarray(points.array)), points.crs)
+        if extent.surrounds_pole(_WIDEST_AZIMUTHAL):
+            return cls("azimuthal", 0.0, extent.pole)
+        lonlat, middle, frame = extent.lonlat, extent.middle, Frame(WGS84)
+        latitude = float(lonlat[:, 1].min() + lonlat[:, 1].max()) / 2
         nearness = frame.directions(lonlat) @ frame.directions(np.array([[middle, latitude]]))[0]
         if nearness.min() > np.cos(np.radians(_WIDEST_AZIMUTHAL)):
             return cls("azimuthal", middle, latitude)
@@ -82,40 +80,24 @@ class Projection:
         xy = shapely.bounds(np.asarray(points.array))[:, :2]
         if self.kind == "plane":
             return xy
-        to_degrees = pyproj.Transformer.from_crs(points.crs, WGS84, always_xy=True)
-        xy = self.place(np.column_stack(to_degrees.transform(*xy.T)))
+        xy = self.place(degrees(xy, points.crs))
         return np.where(np.isfinite(xy), xy, np.nan)
 
-    def polygons(self, shapes: gpd.GeoSeries) -> np.ndarray:
-        """Polygons on the map, joined where they were cut at the antimeridian."""
+    def shapes(self, shapes: gpd.GeoSeries) -> np.ndarray:
+        """Polygons or lines on the map, one for each given."""
         if self.kind == "plane":
             return np.asarray(shapes.array)
-        return np.array([each if each.is_empty else self._polygon(each) for each in in_wgs84(shapes)], object)
+        return projected(shapes, self.place, self.longitude if self.kind == "world" else None, 0.25)
 
-    def line(self, lonlat: np.ndarray) -> np.ndarray:
-        """A line on the map, broken by NaN at the world's edge and on the far side of the globe."""
-        xy = self.place(lonlat)
-        xy[~np.isfinite(xy).all(axis=1)] = np.nan
-        if self.kind == "azimuthal":
-            xy[np.hypot(*xy.T) > 1.2e7] = np.nan
-            return xy
-        turn = (lonlat[:, 0] - self.longitude + 180) % 360
-        return np.insert(xy, np.flatnonzero(np.abs(np.diff(turn)) > 180) + 1, np.nan, axis=0)
+    def near_side(self, xy: np.ndarray) -> np.ndarray:
+        """Positions on the map, with NaN for those on the far side of the globe."""
+        seen = np.hypot(*xy.T) < (_FAR_SIDE if self.kind == "azimuthal" else np.inf)
+        return np.where(seen[:, None], xy, np.nan)
 
     def world(self) -> shapely.Polygon:
         """The outline of a world map."""
-        return shapely.transform(self._sheet.segmentize(1), self.place)
-
-    @property
-    def _sheet(self) -> shapely.Polygon:
-        return shapely.box(self.longitude - 180 + 1e-7, -90, self.longitude + 180 - 1e-7, 90)
-
-    def _polygon(self, shape: Any) -> shapely.Geometry:
-        cut = shape.bounds[2] - shape.bounds[0] > 359
-        if self.kind == "world":
-            shape = unproject.valid(unproject.folded(shape, self.longitude - 180) & self._sheet)
-        placed = unproject.valid(shapely.transform(shape.segmentize(0.25), self.place))
-        return placed.buffer(placed.length * 1e-6, join_style="mitre") if cut else placed
+        whole = shapely.box(self.longitude - 180 + 1e-7, -90, self.longitude + 180 - 1e-7, 90)
+        return shapely.transform(whole.segmentize(1), self.place)
 
 
 def degree_label(value: float, sides: str) -> str:
@@ -124,7 +106,7 @@ def degree_label(value: float, sides: str) -> str:
     >>> degree_label(-12.5, "NS"), degree_label(190, "EW"), degree_label(-180, "EW")
     ('12.5°S', '170°W', '180°')
     """
-    value = round((value + 180) % 360 - 180, 8)
+    value = round(wrapped(value), 8)
     return (
         f"{abs(value):.8f}".rstrip("0").rstrip(".")
         + "°"

@@ -11,6 +11,7 @@ from . import unproject, voronoi
 from .contiguity import Contiguity
 from .frame import View
 from .locations import Locations
+from .longitudes import cut_at_seam, shortest_arc, valid, wrapped
 
 
 class Outlines(Protocol):
@@ -54,7 +55,7 @@ class PointOutlines:
             ends = found.starts[np.cumsum([len(region) for region in thin])]
             shapes[flat] = _in_crs(self.places, _planar_hulls(np.split(found.corners, ends[:-1])))
         for each in np.flatnonzero(~flat & self.places.frame.on_ellipsoid):
-            if unproject.torn(self.places.frame, self.places.xy[regions[each]]):
+            if unproject.may_cross_seam(self.places.frame, np.ptp(self.places.xy[regions[each], 0])):
                 shapes[each] = _hull_over_seam(self.places, regions[each], west)
         return shapes
 
@@ -69,7 +70,7 @@ class PointOutlines:
             if (
                 first < second
             ):  # a hairline, where a shared border was bent into the CRS by different vertices
-                shapes[second] = unproject.valid(shapes[second] - shapes[first])
+                shapes[second] = valid(shapes[second] - shapes[first])
         return shapes
 
 
@@ -89,18 +90,16 @@ def _in_crs(places: Locations, shapes: np.ndarray) -> np.ndarray:
 
 def _hull_over_seam(places: Locations, region: np.ndarray, west: float) -> shapely.Geometry:
     lonlat = places.frame.degrees(places.xy[region])
-    longitudes = np.sort(lonlat[:, 0])
-    gaps = np.diff(longitudes, append=longitudes[0] + 360)
+    middle, span = shortest_arc(lonlat[:, 0])
     directions = places.frame.directions(lonlat)
     view = View.of(directions)
-    if gaps.max() < 180 and (directions @ view.axes[2]).min() > 0:  # round a pole
+    if span > 180 and (directions @ view.axes[2]).min() > 0:  # round a pole
         hull = _planar_hulls([view.conformal(directions)])
         hull = shapely.buffer(hull, shapely.length(hull) / 5000, join_style="mitre")
         return unproject.unproject(hull, places.frame, view, west)[0]
-    start = longitudes[(gaps.argmax() + 1) % len(gaps)]
-    lonlat[lonlat[:, 0] < start, 0] += 360
-    hull = _planar_hulls([lonlat])[0].buffer(1e-9, join_style="mitre")
-    return unproject.from_degrees(unproject.folded(hull, west), places.frame, west)
+    lonlat[:, 0] = wrapped(lonlat[:, 0], middle - 180)
+    hull = shapely.buffer(_planar_hulls([lonlat]), 1e-9, join_style="mitre")
+    return unproject.from_degrees(cut_at_seam(hull, west)[0], places.frame, west)
 
 
 def _footprint(

@@ -1,13 +1,15 @@
 """Shapes in WGS 84 longitude and latitude, as GeoJSON and KML demand."""
 
+import functools
+
 import geopandas as gpd
 import numpy as np
 import pyproj
 import shapely
 
 from ..errors import InputError
-from . import unproject
 from .frame import Frame
+from .longitudes import all_valid, cut_at_seam, untorn
 
 WGS84 = pyproj.CRS("EPSG:4326")
 _LONGEST_STEP = 5000.0  # metres; an edge this long strays under a metre when it changes projection
@@ -29,55 +31,52 @@ def require_earth(crs: pyproj.CRS | None, format_name: str) -> None:
         )
 
 
+def degrees(xy: np.ndarray, crs: pyproj.CRS) -> np.ndarray:
+    """Longitudes within ±180° and latitudes. Unlike `Frame.degrees`, this shifts the datum too."""
+    lonlat = np.column_stack(_to_wgs84(crs).transform(xy[:, 0], xy[:, 1]))
+    beyond = np.isfinite(lonlat[:, 0]) & (np.abs(lonlat[:, 0]) > 180)
+    lonlat[beyond, 0] -= 360 * np.round(lonlat[beyond, 0] / 360)
+    return lonlat
+
+
 def in_wgs84(shapes: gpd.GeoSeries) -> np.ndarray:
-    """Points or polygons within ±180°: cut at the antimeridian, whole at the poles, wound anticlockwise."""
+    """Shapes within ±180°: cut at the antimeridian, whole at the poles, and wound anticlockwise."""
     geometry, crs = np.asarray(shapes.array), shapes.crs
-    same = crs.equals(WGS84, ignore_axis_order=True)
-    transformer = pyproj.Transformer.from_crs(crs, WGS84, always_xy=True)
-
-    def degrees(xy: np.ndarray) -> np.ndarray:
-        lonlat = xy if same else np.column_stack(transformer.transform(*xy.T))
-        lonlat[:, 0] -= 360 * np.round(lonlat[:, 0] / 360)
-        return lonlat
-
-    if not (shapely.get_dimensions(geometry) == 2).any():
+    same, to_degrees = crs.equals(WGS84, ignore_axis_order=True), functools.partial(degrees, crs=crs)
+    if not (shapely.get_dimensions(geometry) > 0).any():
         within = same and not (np.abs(shapely.get_coordinates(geometry)[:, 0]) > 180).any()
-        return geometry if within else shapely.transform(geometry, degrees)
+        return geometry if within else shapely.transform(geometry, to_degrees)
     if same:
-        placed = [unproject.folded(each, -180) if _beyond(each) else each for each in geometry]
-        return shapely.orient_polygons(np.array(placed, object))
+        return shapely.orient_polygons(cut_at_seam(geometry, -180))
 
-    def inside(ring: shapely.LinearRing) -> shapely.Geometry:
-        lonlat = degrees(shapely.get_coordinates(ring))
-        north = lonlat[np.abs(lonlat[:, 1]).argmax(), 1] > 0
-        return unproject.enclosed(lonlat, north, not north, -180)
+    def poles_in(ring: shapely.LinearRing) -> tuple[bool, bool]:
+        """If the ring goes round a pole at all, it is the nearer one."""
+        latitudes = to_degrees(shapely.get_coordinates(ring))[:, 1]
+        north = latitudes.max() > -latitudes.min()
+        return north, not north
 
-    def mended(shape: shapely.Geometry, direct: shapely.Geometry) -> shapely.Geometry:
-        if not direct.bounds[2] - direct.bounds[0] > 180:
-            return unproject.valid(direct)
-        return shapely.union_all(
-            [
-                inside(part.exterior) - shapely.union_all([shapely.Polygon(), *map(inside, part.interiors)])
-                for part in shapely.get_parts(shape)
-            ]
-        )
-
-    geometry = shapely.segmentize(geometry, _steps(geometry, crs, transformer))
-    placed = [mended(*pair) for pair in zip(geometry, shapely.transform(geometry, degrees), strict=True)]
-    return shapely.orient_polygons(np.array(placed, object))
+    geometry = shapely.segmentize(geometry, _steps(geometry, crs))
+    placed = shapely.transform(geometry, to_degrees)
+    left, _, right, _ = shapely.bounds(placed).T
+    placed[np.isinf(left) | np.isinf(right)] = shapely.Polygon()  # off the globe
+    for each in np.flatnonzero(np.isfinite(left + right) & (right > left + 180)):
+        placed[each] = untorn(geometry[each], to_degrees, poles_in, -180)
+    return shapely.orient_polygons(all_valid(placed))
 
 
-def _beyond(shape: shapely.Geometry) -> bool:
-    return shape.bounds[0] < -180 or shape.bounds[2] > 180
+@functools.lru_cache(maxsize=32)
+def _to_wgs84(crs: pyproj.CRS) -> pyproj.Transformer:
+    return pyproj.Transformer.from_crs(crs, WGS84, always_xy=True)
 
 
-def _steps(shapes: np.ndarray, crs: pyproj.CRS, transformer: pyproj.Transformer) -> np.ndarray | float:
+def _steps(shapes: np.ndarray, crs: pyproj.CRS) -> np.ndarray | float:
     """How finely to divide edges so that they keep their course. Meridians crowd near a pole."""
     if crs.is_geographic:
         return 1.0
     longest = _LONGEST_STEP / crs.axis_info[0].unit_conversion_factor
-    poles = np.column_stack(transformer.transform([0, 0], [90, -90], direction="INVERSE"))
+    poles = np.column_stack(_to_wgs84(crs).transform([0, 0], [90, -90], direction="INVERSE"))
     poles = shapely.points(np.nan_to_num(poles, nan=1e12, posinf=1e12, neginf=1e12))
-    from_pole = shapely.distance(shapely.boundary(shapes)[:, None], poles).min(axis=1)
-    steps = np.maximum(np.minimum(from_pole / 200, longest), shapely.length(shapes) / 20_000)
+    edges = np.where(shapely.get_dimensions(shapes) == 2, shapely.boundary(shapes), shapes)
+    from_pole = shapely.distance(edges[:, None], poles).min(axis=1)
+    steps = np.maximum(np.fmin(from_pole / 200, longest), shapely.length(shapes) / 20_000)
     return np.where(steps > 0, steps, longest)

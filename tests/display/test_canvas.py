@@ -68,6 +68,13 @@ def test_rows_without_a_position_are_skipped_and_the_rest_keep_their_numbers():
     assert placed(points).rows.tolist() == [0, 3]
 
 
+def test_a_projected_line_across_the_antimeridian_keeps_its_length():
+    line = gpd.GeoSeries([shapely.LineString([(178, -17), (182, -17)]).segmentize(0.1)], crs=4326).to_crs(
+        32760
+    )
+    assert Canvas("mercator", (180.0, 0.0)).shapes(line)[0].length == pytest.approx(4, rel=1e-3)
+
+
 def test_a_band_round_the_world_keeps_its_area_wherever_the_map_is_centred():
     band = gpd.GeoSeries([shapely.box(-180, 10, 180, 20)], crs=4326)
     for middle in (0.0, 100.0, -179.5):

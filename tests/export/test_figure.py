@@ -106,10 +106,11 @@ def test_a_map_without_regions_says_so():
     assert any("No region was found" in text for text in texts(cases.nothing().plot()))
 
 
-def test_exports_need_neither_pyplot_nor_streamlit():
+def test_exports_and_notebook_maps_need_neither_pyplot_nor_streamlit():
     code = (
         "import sys, regiondisc as rd; points = rd.sample('worked_example');"
-        "rd.to_bytes(rd.evaluate(points, rd.Hotspot('A'), [0] * 5 + [1] * 10), 'html');"
+        "result = rd.evaluate(points, rd.Hotspot('A'), [0] * 5 + [1] * 10);"
+        "rd.to_bytes(result, 'html'), result.to_deck().to_json();"
         "assert not {'matplotlib.pyplot', 'streamlit'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

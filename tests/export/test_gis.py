@@ -16,6 +16,8 @@ import regiondisc as rd
 from regiondisc.export.tables import distinct
 from tests.export import cases
 
+pytestmark = pytest.mark.filterwarnings("ignore:.crs. was not provided")
+
 
 def read_back(result, tmp_path, ending, layer=None, **options):
     path = rd.save(result, tmp_path / f"out.{ending}", **options)
@@ -26,7 +28,6 @@ def numbers(result):
     return np.where(result.labels < 0, np.nan, result.labels + 1)
 
 
-@pytest.mark.filterwarnings("ignore:.crs. was not provided")
 @pytest.mark.parametrize("ending", ["gpkg", "zip"])
 @pytest.mark.parametrize(
     "place", ["ordinary", "antimeridian", "south pole, projected", "small plot", "plane"]
@@ -67,6 +68,17 @@ def test_a_geopackage_loses_no_column_or_row(tmp_path):
         pd.testing.assert_series_equal(points[name], given[name], check_dtype=False, check_exact=True)
     assert points["when"][0] == given["when"][0] and points["when"][1] is pd.NaT
     assert list(points.index[points.geometry.isna()]) == [5]
+
+
+@pytest.mark.parametrize("ending", ["gpkg", "zip", "geojson"])
+def test_no_column_is_lost_to_its_name_or_its_look(tmp_path, ending):
+    points = cases.found().points.assign(OGC_FID=7, Co=1, CO=2, note='{"a": 1}')
+    result = rd.evaluate(points, rd.Hotspot("a"), cases.found().labels)
+    if ending == "geojson":
+        row = json.loads(rd.to_bytes(result, ending, part="points"))["features"][0]["properties"]
+    else:
+        row = read_back(result, tmp_path, ending, "points").iloc[0]
+    assert [row[name] for name in ("OGC_FID_2", "Co", "CO_2", "note")] == [7, 1, 2, '{"a": 1}']
 
 
 def test_a_shapefile_lists_the_names_that_it_shortens(tmp_path):

@@ -79,6 +79,11 @@ def test_the_cells_of_a_sampled_globe_add_up_to_the_earth():
     assert scored(*hard_case("both poles")).regions["area_km2"].sum() == pytest.approx(510.07e6, rel=0.02)
 
 
+def test_a_footprint_of_the_whole_globe_is_not_turned_inside_out():
+    points = hard_case("both poles")[0]
+    assert points.intersects(scored(points, np.zeros(len(points), int)).footprints[0]).all()
+
+
 def test_a_plot_has_about_its_own_area():
     points, _ = hard_case("plot")
     assert scored(points, np.zeros(600, int)).regions["area_km2"][0] * 1e6 == pytest.approx(2500, rel=0.08)
