@@ -73,5 +73,10 @@ def _paired(first: Any, second: Any) -> tuple[np.ndarray, np.ndarray]:
             f"There are {first.size:,} labels on one side and {second.size:,} on the other. "
             "Give one label a point, for the same points."
         )
-    first, second = (np.where(each == -1, -1, pd.factorize(each)[0]) for each in (first, second))
-    return first, second
+    return _numbered(first), _numbered(second)
+
+
+def _numbered(labels: np.ndarray) -> np.ndarray:
+    numbers, inside = np.full(len(labels), -1), labels != -1
+    numbers[inside] = pd.factorize(labels[inside])[0]
+    return numbers
