@@ -122,6 +122,10 @@ class Algorithm(Configurable):
     about: ClassVar[str] = ""  # one plain sentence
     needs_shuffles: ClassVar[bool] = False  # it returns only regions that beat chance
 
+    def description(self) -> str:
+        """For the methods text: how candidates arise, and how regions follow from them."""
+        return ""
+
     def plan(self, problem: Problem) -> Search:
         """Do what depends on the locations alone, once for the data and all its shuffles."""
         raise NotImplementedError

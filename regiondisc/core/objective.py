@@ -26,6 +26,7 @@ class Objective:
 
     `sides` has one row of params for each thing that is searched and tested apart, such as hot and cold.
     ``sums[exposure]`` is what the other sums are relative to: the points, or else a population or an area.
+    `members` are the places of counts that can form a pattern, each of which must then stand out by itself.
     """
 
     function: Callable[..., float]
@@ -33,6 +34,7 @@ class Objective:
     sides: np.ndarray
     sizing: Sizing
     exposure: int = POINTS
+    members: tuple[int, ...] = ()
 
     def arguments(self, side: int | None = None) -> tuple[Any, np.ndarray, Sizing]:
         """What a kernel takes, as the types `OBJECTIVE`, to pass on to `reward`. For one thread only."""
