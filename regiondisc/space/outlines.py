@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 import shapely
-from scipy import sparse
 
 from . import unproject, voronoi
 from .contiguity import Contiguity
+from .footprints import footprints
 from .frame import View
 from .locations import Locations
 from .longitudes import cut_at_seam, shortest_arc, valid, wrapped
@@ -60,12 +60,8 @@ class PointOutlines:
         return shapes
 
     def footprints(self, regions: list[np.ndarray]) -> np.ndarray:
-        """For each region, the union of its locations' cells in the data's CRS. No two overlap."""
-        delaunay = self.contiguity.delaunay.matrix()
-        planar = [
-            _footprint(self.places, self._cells(region), region, delaunay[region]) for region in regions
-        ]
-        shapes = _in_crs(self.places, np.array(planar, dtype=object))
+        """Smooth outlines of the regions' cells, in the data's CRS. No two overlap."""
+        shapes = _in_crs(self.places, footprints(self.places, self.contiguity, regions))
         for first, second in shapely.STRtree(shapes).query(shapes, predicate="overlaps").T:
             if (
                 first < second
@@ -100,25 +96,3 @@ def _hull_over_seam(places: Locations, region: np.ndarray, west: float) -> shape
     lonlat[:, 0] = wrapped(lonlat[:, 0], middle - 180)
     hull = shapely.buffer(_planar_hulls([lonlat]), 1e-9, join_style="mitre")
     return unproject.from_degrees(cut_at_seam(hull, west)[0], places.frame, west)
-
-
-def _footprint(
-    places: Locations, found: voronoi.Cells, region: np.ndarray, links: sparse.csr_array
-) -> shapely.Geometry:
-    """Only the cells on the rim are united. The holes that they leave for the inner cells are filled."""
-    whole = np.isin(links.indices, region[~found.trimmed])
-    inner = ~found.trimmed
-    inner[np.repeat(np.arange(len(region)), np.diff(links.indptr))[~whole]] = False
-    owner = np.repeat(np.arange(len(region)), np.diff(found.starts))
-    on_rim = ~inner[owner]
-    rings = shapely.linearrings(found.corners[on_rim], indices=(np.cumsum(~inner) - 1)[owner[on_rim]])
-    # Neighbours compute their shared corners apart, so they are grown by a hair to leave no cracks.
-    hair = max(1e-7 * float(np.median(shapely.length(rings))), 1e-14 * float(np.abs(found.corners).max()))
-    rim = shapely.union_all(shapely.buffer(shapely.polygons(rings), hair, join_style="mitre"))
-    if not inner.any():
-        return shapely.simplify(rim, 4 * hair)
-    faces = shapely.get_parts(shapely.polygonize([rim.boundary]))
-    own = np.unique(
-        shapely.STRtree(shapely.points(places.plane[region])).query(faces, predicate="contains")[0]
-    )
-    return shapely.simplify(shapely.union_all(faces[own]), 4 * hair)
