@@ -8,11 +8,13 @@ import geopandas as gpd
 from ..core.metadata import Metadata
 from ..errors import InputError
 from ..exploration.explore import explore
+from ..exploration.flat import flat_table
+from ..exploration.places import ORDERS
 from ..export.about import P_VALUE_MEANING, repeat_notices
 from ..export.geojson import feature_collection
 from ..export.gis import packaged
 from ..export.spreadsheets import table_csv
-from ..export.tables import attributes, simple_types
+from ..export.tables import attributes
 from ..export.writing import check_target, write_whole
 from ..layers.report import counted
 from ..settings import Settings
@@ -35,6 +37,12 @@ def add_flags(parser: argparse.ArgumentParser, _: list[str]) -> None:
     parser.add_argument(
         "--column", action="append", help="Search only this column. Repeat the flag for each."
     )
+    parser.add_argument(
+        "--order",
+        choices=ORDERS,
+        default="broad",
+        help="Broad provinces first (the default), or small intense anomalies.",
+    )
     add_declared(parser, Settings, only=("alpha", "seed"))
     parser.add_argument("--permutations", type=int, default=99, metavar="N", help="Shuffles. Default: 99.")
     parser.add_argument("--out", metavar="PATH", help=f"Write the findings to a file: {', '.join(_WRITERS)}.")
@@ -56,10 +64,13 @@ def run(arguments: argparse.Namespace) -> None:
     with working(arguments) as keywords:
         keywords |= given(arguments, Settings)
         findings = explore(
-            layer.data, columns=arguments.column, permutations=arguments.permutations, **keywords
+            layer.data,
+            arguments.column,
+            order=arguments.order,
+            permutations=arguments.permutations,
+            **keywords,
         )
-    findings = simple_types(findings.drop(columns=["columns", "settings", "rows"]))
-    findings.insert(0, "finding", range(1, len(findings) + 1))
+    findings = flat_table(findings, layer.data)
     if out is not None:
         write_whole(out, _WRITERS[ending](findings), Metadata(layer.data).sources)
         tell(f"Wrote {out}")
@@ -70,9 +81,13 @@ def _print_findings(findings: gpd.GeoDataFrame) -> None:
     if findings.empty:
         print("Nothing stands out from chance. A single question, asked with discover, is more sensitive.")
         return
-    print(f"{counted(len(findings), 'finding')}:\n")
-    print_frame(findings[["finding", "measure", "pattern", "n_points", "p_value"]])
-    print()
-    for number, sentence in zip(findings["finding"], findings["sentence"], strict=True):
-        print(printable(f"{number}. {sentence}"))
+    headlines = findings[findings["headline"]]
+    print(f"{counted(len(findings), 'finding')} at {counted(len(headlines), 'place')}:\n")
+    where = ["longitude", "latitude"] if "longitude" in findings else ["x", "y"]
+    print_frame(headlines[["place", "pattern", "n_points", "p_value", *where]])
+    for place, here in findings.groupby("place"):
+        print()
+        print(printable(f"{place}. {here['sentence'].iloc[0]}"))
+        if len(here) > 1:
+            print(printable(f"   {len(here):,} findings here: {here['place_summary'].iloc[0]}"))
     print(f"\n{P_VALUE_MEANING}")

@@ -37,7 +37,7 @@ def test_findings_are_listed_filtered_and_opened_in_discover(dashboard, tmp_path
     assert dashboard.download("Findings").decode("utf-8-sig").count("\n") == len(found) + 1
 
     narrow(dashboard, "Cu", "Hot and cold spots")
-    assert patterns(dashboard)[0] == "high Cu is common" and all(" Cu is " in x for x in patterns(dashboard))
+    assert patterns(dashboard)[0] == "often Cu↑" and all(" Cu" in x for x in patterns(dashboard))
     narrow(dashboard, "Zn", "Variance")
     dashboard.click_row("findings", patterns(dashboard).index("high variance: Zn"))
     sentence = dashboard.page.locator(".st-key-sentence p").first.inner_text().split(". ", 1)[1]

@@ -4,7 +4,7 @@ import pytest
 
 import regiondisc as rd
 from regiondisc.errors import collect_notices
-from regiondisc.exploration import candidates, likelihood_ratio
+from regiondisc.exploration import candidates, likelihood_ratio, variables
 from regiondisc.inference.family_wise import FamilyWiseTest
 from tests.planting import disc, f1, table
 
@@ -119,8 +119,11 @@ def test_a_wide_table_keeps_the_pairs_that_correlate_most():
     points = points_of(logs, xy)
     points.loc[0, ["v1", "v2", "v3", "v4", "v5"]] = np.nan
     with collect_notices() as notices:
-        names = candidates.chosen_columns(rd.Study(points), None)
-        pairs = {(each.x, each.y) for each in candidates.candidates(points, names)["correlation"]}
+        names = variables.chosen_columns(rd.Study(points), None)
+        searches = [
+            each.measure for each in candidates.candidates(points, names) if each.family == "correlation"
+        ]
+    pairs = {(each.x, each.y) for each in searches}
     assert len(names) == 80 and "'v1', 'v2', 'v3', 'v4', 'v5'" in notices[0]
     assert len(pairs) == 200 and ("v60", "v70") in pairs and "3,160 pairs" in notices[1]
 
@@ -149,6 +152,8 @@ def test_bad_input_is_refused_and_the_search_can_be_cancelled():
         ({"columns": ["v9"]}, "no column 'v9'"),
         ({"columns": ["day"]}, "must hold numbers"),
         ({"columns": "same"}, "Too few points have values"),
+        ({"order": "tall"}, "one of 'broad', 'intense'"),
+        ({"most_places": 0}, "most_places is 0"),
         ({"alpha": 0}, "alpha is 0"),
         ({"permutations": 0}, "permutations is 0"),
     ]:

@@ -9,8 +9,6 @@ import streamlit as st
 from ...exploration.explore import explore
 from ...export.spreadsheets import table_csv
 from ...layers.layer import Layer
-from ...measures import Hotspot
-from ...settings import Settings
 from .. import jobs, state
 from ..discover import ranking
 from ..widgets.controls import column_choices
@@ -138,7 +136,6 @@ def _choose(findings: gpd.GeoDataFrame) -> int | None:
 
     st.session_state["findings"] = {"selection": {"rows": [row], "cells": []}}
     table = pd.DataFrame(findings[["pattern", "n_points", "evidence", "p_value"]])
-    table["pattern"] = [_in_words(*each) for each in zip(table["pattern"], findings["settings"], strict=True)]
     table.insert(0, "#", findings.index + 1)
     bar = st.column_config.ProgressColumn(
         "Evidence", help=_EVIDENCE, format="%.0f", min_value=0, max_value=max(1.0, table["evidence"].max())
@@ -154,13 +151,6 @@ def _choose(findings: gpd.GeoDataFrame) -> int | None:
     )
     st.caption(f"High (↑) and low (↓) mean the top and bottom quarter of a column. {_P_VALUES}")
     return findings.index[row]
-
-
-def _in_words(pattern: str, settings: Settings) -> str:
-    """In a list of many classes, "high As is rare" reads better than "cold: As↑"."""
-    if not isinstance(settings.measure, Hotspot):
-        return pattern
-    return f"{settings.measure.cls.words} is {'common' if pattern.startswith('hot') else 'rare'}"
 
 
 def _show_finding(points: gpd.GeoDataFrame, findings: gpd.GeoDataFrame, chosen: int) -> None:

@@ -1,0 +1,31 @@
+"""Findings as a table of plain values, for files."""
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from ..export.tables import simple_types
+from ..space.wgs84 import in_wgs84, on_earth
+
+
+def flat_table(findings: gpd.GeoDataFrame, points: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
+    """The findings by place, numbered from 1, each with the location of its most central point.
+
+    That is a longitude and latitude if the layer has a CRS, and an x and y unless the CRS is in degrees.
+    """
+    table = findings.drop(columns=["columns", "settings", "rows"]).assign(place=findings["place"] + 1)
+    table.insert(1, "finding", findings.index + 1)
+    centres = points.geometry.iloc[[_central(points, rows) for rows in findings["rows"]]]
+    systems = {("longitude", "latitude"): in_wgs84(centres)} if on_earth(points.crs) else {}
+    if not (systems and points.crs.is_geographic):
+        systems["x", "y"] = np.asarray(centres.array)
+    for names, shapes in systems.items():
+        for name, values in zip(names, shapely.get_coordinates(shapes).T, strict=True):
+            table.insert(table.columns.get_loc("sentence"), name, values)
+    return simple_types(table.sort_values("place", kind="stable").reset_index(drop=True))
+
+
+def _central(points: gpd.GeoDataFrame, rows: np.ndarray) -> int:
+    """The row nearest to the median position. Unlike a mean, it lies in the region, whatever its shape."""
+    xy = shapely.get_coordinates(points.geometry.array[rows])
+    return rows[np.abs(xy - np.median(xy, axis=0)).sum(axis=1).argmin()]
