@@ -1,5 +1,6 @@
 """The code in the tutorial and in the pages on exports, recipes and the command line runs as printed."""
 
+import json
 import shlex
 from pathlib import Path
 
@@ -36,7 +37,7 @@ def test_the_tutorial_goes_from_a_sample_to_a_report():
 
 
 def test_exports():
-    assert follow("exports.md")["content"].startswith(b'{"type":"FeatureCollection"')
+    assert json.loads(follow("exports.md")["content"])["type"] == "FeatureCollection"
     page = (ROOT / "docs/exports.md").read_text("utf-8")
     assert reference.refreshed(page) == page
 
@@ -52,4 +53,4 @@ def test_the_command_line():
     table = points.get_coordinates().set_axis(["lon", "lat"], axis=1)
     table.assign(As=60 * points["a"] + table.index % 17).to_csv("wells.csv", index=False)
     follow("command-line.md")
-    assert "hot: As &gt; 50" in Path("report.html").read_text("utf-8")
+    assert "often As &gt; 50" in Path("report.html").read_text("utf-8")

@@ -3,7 +3,6 @@
 import dataclasses
 import html
 import itertools
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,7 +27,7 @@ CATEGORIES = (
 VIRIDIS = ("#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154")
 OTHER = "#5b6770"
 BLANK = "#b4bdc4"
-_SIDE_COLOURS = {"hot": "#d55e00", "high": "#d55e00", "cold": "#0072b2", "low": "#0072b2"}
+_SIDE_COLOURS = {"hot": "#d55e00", "cold": "#0072b2"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +94,9 @@ def region_colouring(result: Ranking, patterns: Sequence[str] = ()) -> Colouring
     own = result.regions["pattern"].astype("str")
     names = pd.Index(dict.fromkeys([*patterns, *own]), dtype="str")
     colouring = by_category(names.get_indexer(own), list(names), "Regions")
-    sides = [_SIDE_COLOURS.get(re.split(r"\W", name.lower())[0], "") for name in names]
-    if all(sides) and len(set(sides)) == len(sides):
+    side_of = dict(zip(own, result.regions.get("kind", [""] * len(own)), strict=True))
+    if set(side_of.values()) <= set(_SIDE_COLOURS) and len(set(side_of.values())) == len(side_of):
+        sides = [_SIDE_COLOURS.get(side_of.get(name, ""), OTHER) for name in names[: len(CATEGORIES)]]
         return dataclasses.replace(colouring, colours=[BLANK, *sides, OTHER])
     return colouring
 

@@ -6,26 +6,23 @@ import numpy as np
 import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
-from matplotlib.colors import to_rgba
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.path import Path
 from matplotlib.text import Text
 
 from .. import columns
 from ..display.basemap import BASEMAP_CREDIT
-from ..display.colours import BLANK, OTHER, Colouring, colour_by, doubtful, member_colouring, region_colouring
-from ..display.numbering import region_numbers
+from ..display.colours import BLANK, OTHER, Colouring, colour_by, doubtful, member_colouring
+from ..display.verdicts import overlap_legend
 from ..ranking import Ranking
 from .about import credit_of
 from .backdrop import draw_backdrop, draw_scale_bar
 from .drawing import INK, MM_PER_INCH, SMALL, Sheet, wrapped
 from .options import ExportOptions
+from .printed_regions import draw_regions, numbered
 from .projection import Projection
 
-MOST_NUMBERS, MOST_DOUBTFUL_NUMBERS = 60, 10
 MOST_VECTOR_POINTS = 10_000
 _LEFT, _GAP = 0.6, 0.09  # inches
 _LETTERS_PER_INCH = 17  # at the small size, with room to spare
@@ -34,7 +31,12 @@ _LETTERS_PER_INCH = 17  # at the small size, with room to spare
 def plot(result: Ranking, **options: Any) -> Sheet:
     """The map as a matplotlib figure. Save it with its `savefig`, or with `regiondisc.save`.
 
-    The keywords are `footprints`, `colour`, `title`, `credit` and `width`: see `ExportOptions`.
+    Parameters
+    ----------
+    result
+        Each region's footprint is filled, and its convex hull outlined.
+    **options
+        `footprints`, `colour`, `title`, `credit` and `width`: see `ExportOptions`.
     """
     return draw(result, ExportOptions.from_dict(options))
 
@@ -58,15 +60,16 @@ def draw(result: Ranking, options: ExportOptions) -> Sheet:
     """The map, at its printed size."""
     projection, width = Projection.of(result.points.geometry), options.width / MM_PER_INCH
     xy = projection.points(result.points.geometry)
-    shapes = projection.shapes(result.footprints if options.footprints else result.regions.geometry)
-    frame = projection.world() if projection.kind == "world" else _frame(xy, shapes)
+    footprints = projection.shapes(result.footprints)
+    hulls = np.empty(0, object) if options.footprints else projection.shapes(result.regions.geometry)
+    frame = projection.world() if projection.kind == "world" else _frame(xy, np.append(footprints, hulls))
     left, bottom, right, top = frame.bounds
     sheet = Sheet((width, width))
     sheet.set_layout_engine("none")
     axes = sheet.add_plain_axes()
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
     draw_backdrop(axes, projection, frame)
-    keys = _draw_regions(axes, result, shapes) + _draw_points(axes, result, xy, options, width)
+    keys = draw_regions(axes, result, footprints, hulls) + _draw_points(axes, result, xy, options, width)
     draw_scale_bar(axes, projection)
     letters = (width - _LEFT) * _LETTERS_PER_INCH
     axes.set_title(wrapped(options.title or "", letters * 0.6), fontsize=10, fontweight="bold", color=INK)
@@ -84,65 +87,6 @@ def _frame(xy: np.ndarray, shapes: np.ndarray) -> shapely.Polygon:
     low, high = low - longest * np.array([0.04, 0.08]), high + 0.04 * longest
     size = np.maximum(high - low, (high - low)[::-1] * [0.95, 0.4])
     return shapely.box(*((low + high - size) / 2), *((low + high + size) / 2))
-
-
-def _draw_regions(axes: Axes, result: Ranking, shapes: np.ndarray) -> list[Artist]:
-    """Draw and number the regions, and return their entries for the legend."""
-    colouring, faint = region_colouring(result), doubtful(result)
-    colours = [colouring.colours[code] for code in colouring.codes]
-    numbers = [
-        f"({each})" if failed else str(each)
-        for each, failed in zip(region_numbers(result), faint, strict=True)
-    ]
-    drawn = np.flatnonzero(~shapely.is_empty(shapes))
-    outlines = PathCollection(
-        [_path(shape) for shape in shapely.orient_polygons(shapes[drawn])],
-        facecolors=[to_rgba(colours[each], 0.05 if faint[each] else 0.22) for each in drawn],
-        edgecolors=[to_rgba(colours[each], 0.45 if faint[each] else 1) for each in drawn],
-        linewidths=np.where(faint[drawn], 0.4, 0.9),
-        zorder=2,
-        gid="regions",
-    )
-    axes.add_collection(outlines, autolim=False)
-    _draw_numbers(
-        axes, [(shapes[each], numbers[each], colours[each]) for each in drawn[_numbered(result)[drawn]]]
-    )
-    keys: list[Artist] = []
-    for code in np.unique(colouring.codes):
-        own = [numbers[each] for each in np.flatnonzero(colouring.codes == code)]
-        label = f"{', '.join(own[:5])}{', …' if len(own) > 5 else ''}:  {colouring.labels[code]}"
-        colour = colouring.colours[code]
-        keys.append(Patch(facecolor=to_rgba(colour, 0.3), edgecolor=colour, label=label))
-    return keys
-
-
-def _numbered(result: Ranking) -> np.ndarray:
-    """Which regions get a number. Those that could be chance must not bury the others."""
-    return np.arange(len(result.regions)) < np.where(doubtful(result), MOST_DOUBTFUL_NUMBERS, MOST_NUMBERS)
-
-
-def _path(shape: shapely.Geometry) -> Path:
-    rings = shapely.get_rings(shapely.get_parts(shape))
-    return Path.make_compound_path(*(Path(shapely.get_coordinates(ring), closed=True) for ring in rings))
-
-
-def _draw_numbers(axes: Axes, regions: list[tuple[shapely.Geometry, str, str]]) -> None:
-    """A number sits in its region. If it would hide the region or another number, it stands off on a line."""
-    step = 0.22 * float(np.ptp(axes.get_xlim())) * axes.figure.dpi / axes.figure.bbox.width
-    around = np.exp(1j * np.radians(45 + 135 * np.arange(32))) * (1 + np.arange(32) // 8)
-    taken: list[complex] = []
-    for shape, number, colour in regions:
-        largest = max(shapely.get_parts(shape), key=lambda part: part.area)
-        at = complex(*shapely.get_coordinates(largest.point_on_surface())[0])
-        places = at + step * (around if largest.area < 2 * step**2 else np.append(0, around))
-        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
-        inside = (left < places.real) & (places.real < right) & (bottom < places.imag) & (places.imag < top)
-        free = inside & (np.abs(places[:, None] - np.array(taken)) > step).all(axis=1)
-        taken.append(places[free.argmax()])
-        axes.plot([at.real, taken[-1].real], [at.imag, taken[-1].imag], color=INK, linewidth=0.4, zorder=5)
-        badge = {"boxstyle": "round,pad=0.25,rounding_size=0.6", "fc": "white", "ec": colour, "lw": 0.7}
-        style = {"fontsize": SMALL, "fontweight": "bold", "color": INK, "ha": "center", "va": "center"}
-        axes.text(taken[-1].real, taken[-1].imag, wrapped(number, 20, 1), style, bbox=badge, zorder=6)
 
 
 def _draw_points(
@@ -183,14 +127,13 @@ def _point_colouring(result: Ranking, name: str | None) -> Colouring:
 
 
 def _caption(result: Ranking, options: ExportOptions, projection: Projection) -> str:
-    outlined = (
-        "Regions are drawn as footprints." if options.footprints else "Regions are drawn as convex hulls."
-    )
+    outlined = "Filled footprints cover only each region's own points."
     credit = credit_of(result, options)
     sentences = [
         outlined if len(result.regions) else "No region was found.",
         "Faint ones, with any number in brackets, could be chance." if doubtful(result).any() else "",
-        "" if _numbered(result).all() else "Only the strongest are numbered.",
+        *(f"{line}." for line in overlap_legend(result)),
+        "" if numbered(result).all() else "Only the strongest are numbered.",
         projection.caption,
         "" if projection.kind == "plane" else f"{BASEMAP_CREDIT}.",
         f"Data: {credit}" if credit else "",

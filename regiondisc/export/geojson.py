@@ -19,7 +19,7 @@ _OPTIONS = {"WRITE_NAME": "NO", "AUTODETECT_JSON_STRINGS": "NO"}
 
 def geojson(result: Ranking, options: ExportOptions) -> bytes:
     """The footprints, the hulls or the points."""
-    return feature_collection(part_table(result, options.part or "regions"))
+    return feature_collection(part_table(result, options.part or "footprints"))
 
 
 def feature_collection(table: gpd.GeoDataFrame) -> bytes:

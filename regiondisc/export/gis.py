@@ -29,7 +29,7 @@ warnings.filterwarnings("ignore", "'crs' was not provided", module=__name__)  # 
 
 
 def geopackage(result: Ranking, options: ExportOptions) -> bytes:
-    """The layers regions, footprints and points, then the tables."""
+    """The layers footprints, regions (convex hulls) and points, then the tables."""
     return packaged(_layers(result) | explanations(result) | {"about": about_table(result, options)})
 
 
@@ -47,7 +47,7 @@ def packaged(tables: dict[str, pd.DataFrame]) -> bytes:
 
 
 def shapefiles(result: Ranking, options: ExportOptions) -> bytes:
-    """A zip of the Shapefiles regions, footprints and points, with ``fields.csv`` for the full names."""
+    """A zip of the Shapefiles footprints, regions and points, with ``fields.csv`` for the full names."""
     file, names = io.BytesIO(), []
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, table in _layers(result).items():
@@ -69,7 +69,7 @@ def shapefiles(result: Ranking, options: ExportOptions) -> bytes:
 def _layers(result: Ranking) -> dict[str, gpd.GeoDataFrame]:
     regions = region_table(result)
     footprints = regions.set_geometry(result.footprints.array)
-    return {"regions": regions, "footprints": footprints, "points": point_table(result)}
+    return {"footprints": footprints, "regions": regions, "points": point_table(result)}
 
 
 def gis_fields(table: pd.DataFrame) -> pd.DataFrame:

@@ -21,7 +21,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def kml(result: Ranking, options: ExportOptions) -> bytes:
     """A placemark for each region or point, with its row as extended data."""
     points = options.part == "points"
-    table = part_table(result, options.part or "regions")
+    table = part_table(result, options.part or "footprints")
     colouring = member_colouring(result) if points else region_colouring(result)
     rows = zip(attributes(table).to_dict("records"), colouring.codes, in_wgs84(table.geometry), strict=True)
     lines = [

@@ -11,13 +11,17 @@ class ExportOptions(Configurable):
     part: str | None = parameter(
         "choice",
         "Content",
-        "What a GeoJSON, KML or CSV file holds. Unless set, the regions, and in CSV the labelled points.",
+        "What a GeoJSON, KML or CSV file holds: footprints, regions (as convex hulls) or points. "
+        "Unless set, the footprints, and in CSV the labelled points.",
         default=None,
         automatic=True,
         choices=("regions", "footprints", "points"),
     )
     footprints: bool = parameter(
-        "flag", "Draw footprints", "Outline each region's own points, not its convex hull.", default=False
+        "flag",
+        "Footprints only",
+        "Leave the convex hulls off a map. A hull can cover other points.",
+        default=False,
     )
     colour: str | None = parameter(
         "column",

@@ -3,6 +3,7 @@ import json
 
 import numpy as np
 import pytest
+import shapely
 
 import regiondisc as rd
 from tests.export import cases
@@ -20,6 +21,18 @@ def test_the_map_carries_its_data_and_numbers(place):
     assert shown["numbers"][-1]["text"] == "1"
     assert len(shown["points"]) == 600
     assert ("basemap" in shown) == (place != "plane")
+
+
+def test_footprints_are_filled_and_hulls_outlined_unless_left_out():
+    result = cases.found()
+    filled = {
+        each["id"]: each.get("filled", True) for each in json.loads(result.to_deck().to_json())["layers"]
+    }
+    assert filled["regions"] and not filled["hulls"]
+    for name, shape in (("regions", result.footprints[0]), ("hulls", result.regions.geometry[0])):
+        drawn = shapely.geometry.shape(layers(result.to_deck())[name]["features"][0]["geometry"])
+        assert drawn.hausdorff_distance(shape) < 1e-9
+    assert "hulls" not in layers(result.to_deck(footprints=True))
 
 
 def test_a_name_cannot_end_the_pages_script():

@@ -50,6 +50,20 @@ def test_a_region_is_drawn_whole_and_with_its_true_area(place):
     assert area / 1e6 == pytest.approx(result.regions["area_km2"][0], rel=0.01)
 
 
+def test_footprints_are_filled_and_hulls_outlined_unless_left_out():
+    result = cases.found("plane")
+    drawn = {each.get_gid(): each for each in result.plot().axes[0].collections}
+    for name, shape, filled in (
+        ("regions", result.footprints[0], 1),
+        ("hulls", result.regions.geometry[0], 0),
+    ):
+        assert shapely.Polygon(drawn[name].get_paths()[0].to_polygons()[0]).equals(
+            shapely.Polygon(shape.exterior)
+        )
+        assert bool(len(drawn[name].get_facecolor())) == filled
+    assert [each.get_gid() for each in result.plot(footprints=True).axes[0].collections] == ["regions"]
+
+
 @pytest.mark.parametrize("place", cases.PLACES)
 def test_the_graticules_labels_are_true(place):
     result = cases.found(place)

@@ -46,10 +46,10 @@ def test_layers_come_back_as_they_are(tmp_path, ending, place):
     np.testing.assert_array_equal(points.get_coordinates(), result.points.get_coordinates())
 
 
-def test_a_geopackage_has_regions_first_and_tables_last(tmp_path):
+def test_a_geopackage_has_footprints_first_and_tables_last(tmp_path):
     result = cases.kola()
     path = rd.save(result, tmp_path / "kola.gpkg")
-    names = ["regions", "footprints", "points", "explanations", "patterns", "about"]
+    names = ["footprints", "regions", "points", "explanations", "patterns", "about"]
     assert list(pyogrio.list_layers(path)[:, 0]) == names
     second = gpd.read_file(path, layer="explanations").query("region == 2")
     assert list(second["lambda"]) == list(result.table(1)["lambda"])
@@ -121,6 +121,13 @@ def test_outlines_in_degrees_are_valid_and_cover_their_points(tmp_path, ending, 
         assert all(each.bounds[2] - each.bounds[0] < 10 for each in shape.geoms)
 
 
+@pytest.mark.parametrize("ending", ["gpkg", "zip", "geojson", "kml"])
+@pytest.mark.filterwarnings("ignore:More than one layer")
+def test_a_file_opens_on_the_footprints(tmp_path, ending):
+    result = cases.found()
+    assert read_back(result, tmp_path, ending).geometry[0].hausdorff_distance(result.footprints[0]) < 1e-9
+
+
 def test_geojson_is_strict_json_with_exact_values():
     content = rd.to_bytes(cases.awkward(), "geojson", part="points")
     collection = json.loads(content, parse_constant=pytest.fail)
@@ -145,7 +152,7 @@ def test_kml_keeps_text_as_text():
     root = ElementTree.parse(io.BytesIO(rd.to_bytes(cases.awkward(), "kml", title="a\x01<b>"))).getroot()
     mark = root.find(".//{*}Placemark")
     assert mark.findtext("{*}name") == "Region 1"
-    assert mark.findtext(".//{*}Data[@name='pattern']/{*}value") == f"hot: {cases.NASTY}"
+    assert mark.findtext(".//{*}Data[@name='pattern']/{*}value") == f"often {cases.NASTY}"
     assert "&lt;b&gt;@@=" in mark.findtext("{*}description")
 
 

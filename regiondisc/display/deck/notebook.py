@@ -11,7 +11,8 @@ from ..colours import colour_by, member_colouring
 from .camera import deck
 from .media import Media, data_url
 from .points import placed, point_layer, point_media
-from .shapes import basemap_layer, region_layers
+from .regions import region_layers
+from .shapes import basemap_layer
 
 
 def to_deck(
@@ -25,15 +26,25 @@ def to_deck(
 ) -> pydeck.Deck:
     """The points and the numbered regions, with tooltips. The map carries all its data within it.
 
-    `colour` names a column to colour the points by. `tiles` fetches an online background.
-    `width` is the number of pixels to expect, for the first zoom.
+    Parameters
+    ----------
+    result
+        Each region's footprint is filled, and its convex hull outlined.
+    colour
+        A column to colour the points by. Without one, points take their region's colour.
+    footprints
+        Draw only the footprints, without the hulls.
+    tiles
+        Fetch an online background.
+    width, height
+        In pixels. The map fills the width that it gets; `width` only sets the first zoom.
     """
     place = placed(result.points)
     values = None if colour is None else columns.column(result.points, colour)
     colouring = member_colouring(result) if values is None else colour_by(values, str(colour))
     positions = result.regions.index.get_indexer(result.labels)
     dots = point_layer(place, point_media(place, colouring, values, positions, True))
-    under, over = region_layers(place, result, footprints, colour is None, None)
+    under, over = region_layers(place, result, not footprints, colour is None, None)
     lines = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
     shown = deck(
         place, [*lines, *map(_encoded, under), dots, *map(_encoded, over)], tiles, (width, height), data_url

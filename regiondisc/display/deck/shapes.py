@@ -1,4 +1,4 @@
-"""Regions, other outlines and the basemap as deck.gl layers."""
+"""Shapes with their numbers, and the basemap, as deck.gl layers."""
 
 import json
 from collections.abc import Sequence
@@ -11,79 +11,77 @@ import pandas as pd
 import shapely
 
 from ...core.memo import memo
-from ...ranking import Ranking
-from ..colours import OTHER, doubtful, region_colouring, rgb
-from ..numbering import region_numbers
+from ..colours import OTHER, rgb
+from ..numbering import number_anchor, region_number
 from .media import Media
 from .points import Placed
 
-MOST_NUMBERS = 40
-MOST_NUMBERS_IF_DOUBTFUL = 6
+Layer = dict[str, Any]
+INK = [31, 42, 51]
 
 _BASEMAP_COLOURS = {"coast": "#8fa3b0", "lake": "#b3cbd9", "border": "#cdbfc4"}
-_STYLED_BY_FEATURE = {
-    "@@type": "GeoJsonLayer",
-    "getFillColor": "@@=properties.fill",
-    "getLineColor": "@@=properties.line",
-    "getLineWidth": "@@=properties.width",
-    "lineWidthUnits": "pixels",
-    "pointRadiusUnits": "pixels",
-    "getPointRadius": 7,
-    "lineMiterLimit": 2,
-}
+_FEW_VERTICES = 20_000  # shapes with more are simplified
 
 
 @dataclass(frozen=True, eq=False)
 class Outlines:
-    """Extra shapes for a map, such as grid cells, in the points' CRS. `label` goes in the legend."""
+    """Extra shapes for a map, such as grid cells.
+
+    Parameters
+    ----------
+    shapes
+        In the points' CRS.
+    label
+        Their entry in the legend, if any.
+    colour, filled, faint
+        How they look. Faint ones have a thin, pale line.
+    numbered
+        Whether each shows its index label plus 1, and can be clicked as a region can.
+    tips
+        A tooltip for each numbered shape.
+    """
 
     shapes: gpd.GeoSeries
     label: str = ""
     colour: str = OTHER
     filled: bool = False
+    faint: bool = False
+    numbered: bool = False
+    tips: Sequence[str] = ()
 
 
-def region_layers(
-    place: Placed,
-    result: Ranking,
-    footprints: bool,
-    coloured: bool,
-    selected: int | None,
-    patterns: Sequence[str] = (),
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The layers that go under the points, and those that go over them. Not `coloured`, all are grey."""
-    shapes, media, numbers = memo(
-        result,
-        ("regions", footprints),
-        lambda: _regions(place, result, footprints, coloured, patterns),
-        (coloured, *patterns),
-    )
-    under = [_STYLED_BY_FEATURE | {"id": "regions", "data": media.inline_if_small(), "pickable": True}]
-    over = [_number_layer(numbers)]
-    if selected is not None:
-        shape = shapes[[result.regions.index.get_loc(selected)]]
-        style = [{"line": [31, 42, 51], "fill": [0, 0, 0, 0], "width": 2.5}]
-        outline = memo(result, "selected", lambda: _features(shape, style), (media.name, selected))
-        over.insert(
-            0, _STYLED_BY_FEATURE | {"id": "selected", "data": outline.inline_if_small(), "filled": False}
-        )
-    return under, over
-
-
-def outline_layer(place: Placed, outlines: Outlines, index: int) -> dict[str, Any]:
-    """The layer for extra shapes."""
+def outline_layers(place: Placed, outlines: Outlines, index: int) -> tuple[list[Layer], list[Layer]]:
+    """The layers of extra shapes that go under the points, and those that go over them."""
     colour = rgb(outlines.colour)
-    style = {"line": colour, "fill": [*colour, 45], "width": 1}
+    style = {
+        "line": [*colour, 110 if outlines.faint else 255],
+        "fill": [*colour, 45 * outlines.filled],
+        "width": 1,
+    }
 
-    def build() -> Media:
-        shapes = _drawable(place, outlines.shapes)
-        return _features(shapes, [style] * len(shapes))
+    def build() -> tuple[Media, list[dict[str, Any]]]:
+        shapes = drawable(place, outlines.shapes)
+        if not outlines.numbered:
+            return features(shapes, [style] * len(shapes)), []
+        labels = outlines.shapes.index.tolist()
+        tips = outlines.tips if len(outlines.tips) else [str(region_number(each)) for each in labels]
+        targets = [click_target(label, tip) for label, tip in zip(labels, tips, strict=True)]
+        numbers = [
+            target | number(place, shape, str(region_number(label)), [*colour, 255])
+            for target, shape, label in zip(targets, shapes, labels, strict=True)
+            if not shape.is_empty
+        ]
+        return features(shapes, [style | each for each in targets]), numbers
 
-    media = memo(outlines.shapes, "outlines", build, (place.token, outlines.colour))
-    return _STYLED_BY_FEATURE | {"id": f"outlines {index}", "data": media, "filled": outlines.filled}
+    version = place.token, style, outlines.numbered, tuple(outlines.tips)
+    media, numbers = memo(outlines.shapes, "outlines", build, version)
+    # Only a fill can be clicked, so a numbered shape has one even if it is transparent.
+    options = {"filled": outlines.filled or outlines.numbered, "pickable": outlines.numbered}
+    over = [number_layer(f"numbers {index}", numbers)] if numbers else []
+    return [shape_layer(f"outlines {index}", media, **options)], over
 
 
-def basemap_layer(place: Placed) -> dict[str, Any]:
+def basemap_layer(place: Placed) -> Layer:
     """The layer of coasts, borders and lakes."""
 
     def build() -> Media:
@@ -108,47 +106,30 @@ def basemap_layer(place: Placed) -> dict[str, Any]:
     }
 
 
-def _regions(
-    place: Placed, result: Ranking, footprints: bool, coloured: bool, patterns: Sequence[str]
-) -> tuple[np.ndarray, Media, list[dict]]:
-    regions, colouring, faint = result.regions, region_colouring(result, patterns), doubtful(result)
-    shapes = _drawable(place, result.footprints if footprints else regions.geometry)
-    styles: list[dict[str, Any]] = []
-    numbers: list[dict[str, Any]] = []
-    colours = colouring.rgb[colouring.codes].tolist() if coloured else [rgb(OTHER)] * len(regions)
-    rows = zip(regions.itertuples(), region_numbers(result), colours, faint, shapes, strict=True)
-    for region, number, colour, failed, shape in rows:
-        told = {"region": len(styles), "tip": _tip(region, number, failed)}
-        fill, line, width = (14, 110, 1) if failed else (55 if coloured else 20, 255, 1.8)
-        styles.append(told | {"fill": [*colour, fill], "line": [*colour, line], "width": width})
-        if len(numbers) < (MOST_NUMBERS_IF_DOUBTFUL if failed else MOST_NUMBERS) and not shape.is_empty:
-            text = f"({number})" if failed else str(number).replace("@@", "@ @")  # "@@" starts an expression
-            ink = {"text": text, "line": [*colour, line], "ink": [31, 42, 51, line]}
-            numbers.append(ink | _number_place(place, shape, region.n_points))
-    small_on_top = np.argsort(-shapely.area(shapes))
-    return shapes, _features(shapes[small_on_top], [styles[each] for each in small_on_top]), numbers[::-1]
+def shape_layer(name: str, data: Any, **options: Any) -> Layer:
+    """The layer that shows `features`, each with the ``fill``, ``line`` and ``width`` of its properties."""
+    return {
+        "@@type": "GeoJsonLayer",
+        "id": name,
+        "data": data,
+        "getFillColor": "@@=properties.fill",
+        "getLineColor": "@@=properties.line",
+        "getLineWidth": "@@=properties.width",
+        "lineWidthUnits": "pixels",
+        "pointRadiusUnits": "pixels",
+        "getPointRadius": 7,
+        "lineMiterLimit": 2,
+        **options,
+    }
 
 
-def _number_place(place: Placed, shape: shapely.Geometry, points: int) -> dict[str, Any]:
-    """A number goes inside its region, or just above one whose points it would hide."""
-    corners = shapely.get_coordinates(shape)
-    if points < 12 or np.ptp(place.canvas.flat(corners), axis=0).max() < np.ptp(place.box, axis=0).max() / 12:
-        return {"at": corners[corners[:, 1].argmax()].tolist(), "shift": [10, -12]}
-    return {"at": shapely.get_coordinates(shapely.point_on_surface(shape))[0].tolist(), "shift": [0, 0]}
-
-
-def _tip(region: Any, number: Any, failed: bool) -> str:
-    lines = [f"Region {number}: {region.pattern}", f"{region.n_points:,} points"]
-    if pd.notna(region.p_value):
-        lines.append(f"p = {region.p_value:.2g}" + (", could be chance" if failed else ""))
-    return "\n".join(lines)
-
-
-def _number_layer(numbers: list[dict]) -> dict[str, Any]:
+def number_layer(name: str, numbers: list[dict[str, Any]]) -> Layer:
+    """The layer that shows each `number` on a badge that can be clicked, the first on top."""
     return {
         "@@type": "TextLayer",
-        "id": "numbers",
-        "data": numbers,
+        "id": name,
+        "data": numbers[::-1],
+        "pickable": True,
         "getPosition": "@@=at",
         "getPixelOffset": "@@=shift",
         "getColor": "@@=ink",
@@ -165,20 +146,39 @@ def _number_layer(numbers: list[dict]) -> dict[str, Any]:
     }
 
 
-def _drawable(place: Placed, shapes: gpd.GeoSeries) -> np.ndarray:
+def number(place: Placed, shape: shapely.Geometry, text: str, line: list[int]) -> dict[str, Any]:
+    """A badge inside the shape, or just above a shape so small that the badge would hide it."""
+    part, at = number_anchor(shape)
+    corners, shift = shapely.get_coordinates(part), [0, 0]
+    if np.ptp(place.canvas.flat(corners), axis=0).max() < np.ptp(place.box, axis=0).max() / 12:
+        at, shift = corners[corners[:, 1].argmax()], [10, -12]
+    return {"text": _literal(text), "at": at.tolist(), "shift": shift, "line": line, "ink": [*INK, line[3]]}
+
+
+def click_target(region: int, tip: str) -> dict[str, Any]:
+    """The properties that give a shape or a badge its tooltip, and say what a click on it selects."""
+    return {"region": region, "tip": _literal(tip)}
+
+
+def drawable(place: Placed, shapes: gpd.GeoSeries) -> np.ndarray:
     """The shapes on the canvas, without detail far below a pixel of the whole map."""
     placed = place.canvas.shapes(shapes)
-    if shapely.get_num_coordinates(placed).sum() < 20_000:
+    if shapely.get_num_coordinates(placed).sum() < _FEW_VERTICES:
         return placed
     return shapely.simplify(placed, np.ptp(place.canvas.from_flat(place.box), axis=0).max() / 4000)
 
 
-def _features(shapes: np.ndarray, properties: Sequence[dict[str, Any]]) -> Media:
-    features = [
-        f'{{"type":"Feature","properties":{json.dumps(each)},"geometry":{geometry}}}'
-        for geometry, each, empty in zip(
-            shapely.to_geojson(shapes), properties, shapely.is_empty(shapes), strict=True
-        )
-        if not empty
+def features(shapes: np.ndarray, properties: Sequence[dict[str, Any]]) -> Media:
+    """Shapes on the canvas as GeoJSON. Small ones come last, so that they lie on top and can be clicked."""
+    geometry, empty = shapely.to_geojson(shapes), shapely.is_empty(shapes)
+    texts = [
+        f'{{"type":"Feature","properties":{json.dumps(properties[each])},"geometry":{geometry[each]}}}'
+        for each in np.argsort(-shapely.area(shapes), kind="stable")
+        if not empty[each]
     ]
-    return Media(f'{{"type":"FeatureCollection","features":[{",".join(features)}]}}'.encode())
+    return Media(f'{{"type":"FeatureCollection","features":[{",".join(texts)}]}}'.encode())
+
+
+def _literal(text: str) -> str:
+    """deck.gl takes a text that starts with "@@" for an expression."""
+    return text.replace("@@", "@ @")

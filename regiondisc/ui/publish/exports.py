@@ -28,12 +28,12 @@ _DOWNLOADS: list[tuple[str, str, list[tuple[str, str, str | None]]]] = [
     (
         "For a GIS",
         "GeoPackage holds everything. A Shapefile shortens names and long texts. GeoJSON and KML, for Google "
-        "Earth, hold the regions as the map outlines them.",
+        "Earth, hold the footprints.",
         [
             ("GeoPackage", "gpkg", None),
             ("Shapefile", "zip", None),
-            ("GeoJSON", "geojson", "outlines"),
-            ("KML", "kml", "outlines"),
+            ("GeoJSON", "geojson", "footprints"),
+            ("KML", "kml", "footprints"),
         ],
     ),
     (
@@ -84,18 +84,11 @@ def show_downloads(result: Result, layer: Layer, options: ExportOptions) -> None
     """The buttons, in groups. One that cannot work for this layer is disabled, and the reason is given."""
     st.subheader(f"Export {counted(len(result.regions), 'region')}", anchor=False)
     options = options.replace(notes=layer_notes(layer))
-    outlines = "footprints" if options.footprints else "regions"
     for heading, purpose, files in _DOWNLOADS:
         st.markdown(f"**{heading}**")
         with st.container(horizontal=True):
             refusals = [
-                _button(
-                    result,
-                    layer,
-                    label,
-                    format,
-                    options.replace(part=outlines if part == "outlines" else part),
-                )
+                _button(result, layer, label, format, options.replace(part=part))
                 for label, format, part in files
             ]
         for line in [purpose, *filter(None, refusals)]:

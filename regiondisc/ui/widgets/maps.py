@@ -12,6 +12,7 @@ Pass the same `points`, `result` and outline objects on each rerun, not copies: 
 object. A browser shows at most eight maps on a page.
 """
 
+import html
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -37,8 +38,10 @@ from ...display.colours import (
 from ...display.deck.camera import deck
 from ...display.deck.media import Media
 from ...display.deck.points import FEW_DOTS, MOST_DOTS, Placed, placed, point_layer, point_media
+from ...display.deck.regions import region_layers
 from ...display.deck.shapes import Outlines as Outlines
-from ...display.deck.shapes import basemap_layer, outline_layer, region_layers
+from ...display.deck.shapes import basemap_layer, outline_layers
+from ...display.verdicts import overlap_legend
 from ...result import Result
 from .media import served_url
 
@@ -63,25 +66,37 @@ def show_map(
 ) -> None:
     """Draw a layer with its legend. The view survives reruns and starts afresh for another layer.
 
-    `colour` is a column's name, or one value a row, which the legend calls `title`. Numbers are graded by
-    quantile, or evenly between `limits`. Without it, points take their region's colour. A layer of polygons
-    or lines is drawn as such. `result` adds its numbered regions as hulls or `footprints`; a click on one
-    calls `on_select` with its index before the rerun. `tiles` fetches an online background.
-    A NumPy mask as `colour` highlights its rows. `patterns` fixes the order in which patterns get colours.
-    Many points are drawn as one picture, unless `dots` asks for sharp ones with tooltips.
-    The map fills its container; `width` only says how many pixels to expect, for the first zoom.
+    Parameters
+    ----------
+    points
+        The layer. Polygons and lines are drawn as such.
+    colour, title, limits
+        A column's name, or one value a row, which the legend calls `title`. Numbers are graded by quantile,
+        or evenly between `limits`. A NumPy mask highlights its rows. Else points take their region's colour.
+    result, footprints, selected
+        Numbered regions: footprints filled and, unless `footprints` asks for those only, hulls outlined.
+    on_select
+        Called before the rerun with the index of the region, or numbered outline, that was clicked.
+    patterns
+        The order in which patterns get colours, so that several maps agree.
+    outlines
+        Extra shapes.
+    tiles
+        Fetch an online background.
+    dots
+        Draw many points one by one, with tooltips, and not as one picture.
+    height, width
+        In pixels. The map fills its container; `width` only sets the first zoom.
     """
     place = placed(points)
     own = memo(points, "own shapes", lambda: _own_shapes(points))
     layers = [] if place.canvas.kind == "plane" else [basemap_layer(place)]
-    layers += [outline_layer(place, each, index) for index, each in enumerate([*own, *outlines])]
+    shapes = [outline_layers(place, each, index) for index, each in enumerate([*own, *outlines])]
+    if result is not None:
+        shapes.append(region_layers(place, result, not footprints, colour is None, selected, patterns))
     media, legend = _points(points, key, colour, title, limits, result, dots, patterns)
-    under, over = (
-        ([], [])
-        if result is None
-        else region_layers(place, result, footprints, colour is None, selected, patterns)
-    )
-    layers += [*under, point_layer(place, media, width), *over]
+    layers += [layer for under, _ in shapes for layer in under]
+    layers += [point_layer(place, media, width), *(layer for _, over in shapes for layer in over)]
     # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
     clicks = st.session_state.setdefault(f"{key} clicks", Counter())
     layers = [layer | {"id": f"{layer['id']}:{clicks[layer['id']]}"} for layer in layers]
@@ -94,7 +109,7 @@ def show_map(
     )
     if result is not None and colour is None:
         legend = region_colouring(result, patterns).legend("2px")
-    _show_legend(place, result, legend, outlines)
+    _show_legend(place, result, legend, outlines, not footprints)
 
 
 def has_tiles(points: gpd.GeoDataFrame) -> bool:
@@ -161,10 +176,13 @@ def _clicked(key: str, on_select: Callable[[int], None]) -> None:
             on_select(region)
 
 
-def _show_legend(place: Placed, result: Result | None, colours: str, outlines: Sequence[Outlines]) -> None:
+def _show_legend(
+    place: Placed, result: Result | None, colours: str, outlines: Sequence[Outlines], hulls: bool
+) -> None:
     parts = [colours]
-    if result is not None and doubtful(result).any():
-        parts.append("<span>Faint: could be chance</span>")
+    if result is not None and len(result.regions):
+        notes = ["Thin line: convex hull" * hulls, "Faint: could be chance" * bool(doubtful(result).any())]
+        parts += [f"<span>{html.escape(note)}</span>" for note in [*notes, *overlap_legend(result)] if note]
     extra = Colouring("", np.arange(len(outlines)), [o.colour for o in outlines], [o.label for o in outlines])
     credit = "No CRS: a plain plane" if place.canvas.kind == "plane" else BASEMAP_CREDIT
     parts += [extra.legend("0"), f'<span style="margin-left:auto;opacity:.6">{credit}</span>']
