@@ -9,6 +9,8 @@ PAGE = Path(__file__).parents[2] / "pages/combine.py"
 ASKS = {
     "filter_values": "Fill in",
     "pivot_wide": "Fill in",
+    "add_log_ratios": "Fill in",
+    "add_outlier_score": "Fill in",
     "attach_raster": "Upload a GeoTIFF",
     "attach_table": "Fill in",
     "filter_dates": "no date column",

@@ -12,6 +12,7 @@ from .filters import (
     filter_values,
 )
 from .geotiff import Raster, read_raster
+from .log_ratios import AddLogRatios, add_log_ratios
 from .nearby import (
     AnyWithin,
     AttachDistance,
@@ -22,6 +23,7 @@ from .nearby import (
     attach_nearest,
     count_within,
 )
+from .outliers import AddOutlierScore, add_outlier_score
 from .pivot import PivotWide, pivot_wide
 from .polygon import AttachPolygon, attach_polygon
 from .raster import AttachRaster, attach_raster
@@ -36,6 +38,8 @@ __all__ = [
     "Outcome",
     "Raster",
     "Step",
+    "add_log_ratios",
+    "add_outlier_score",
     "add_ratio",
     "any_within",
     "attach_distance",
@@ -66,6 +70,8 @@ STEPS: dict[str, type[Step]] = {
         ReduceRepeats,
         PivotWide,
         AddRatio,
+        AddLogRatios,
+        AddOutlierScore,
         AnyWithin,
         CountWithin,
         AttachDistance,
