@@ -31,12 +31,19 @@ def add_scheduler(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="Run the shuffles on this Dask cluster.")
 
 
+def add_overwrite(group: Any) -> None:
+    """Add the flag that lets an output replace any file but an input."""
+    purpose = "Replace an existing file even if it is not an earlier export. Inputs are never replaced."
+    group.add_argument("--overwrite", action="store_true", help=purpose)
+
+
 def add_outputs(parser: argparse.ArgumentParser) -> Any:
     """Add --out and the export options, and return their group."""
     group = parser.add_argument_group("output")
     endings = ", ".join(f".{ending}" for ending in FORMATS)
     purpose = f"A file to write, in the format of its ending: {endings}. Repeat the flag for each."
     group.add_argument("--out", action="append", default=[], metavar="PATH", help=purpose)
+    add_overwrite(group)
     add_declared(group, ExportOptions)
     return group
 
@@ -45,7 +52,9 @@ def check_outputs(arguments: argparse.Namespace, inputs: Sequence[str]) -> None:
     """Refuse outputs that could not be written, before any time is spent."""
     ExportOptions(**given(arguments, ExportOptions))
     paths = [*arguments.out, *filter(None, [getattr(arguments, "save_recipe", None)])]
-    if len({os.path.normcase(check_target(path, inputs)) for path in paths}) < len(paths):
+    if len({os.path.normcase(check_target(path, inputs, arguments.overwrite)) for path in paths}) < len(
+        paths
+    ):
         raise InputError("Two outputs have the same path. Give each its own.")
     for path in arguments.out:
         format_of(path)
@@ -72,7 +81,7 @@ def search(arguments: argparse.Namespace, layer: Layer, recipe: Recipe, inputs: 
         recipe.save(path)
         tell(f"Wrote the recipe to {path}")
     for path in arguments.out:
-        save(result, path, inputs=inputs, **options)
+        save(result, path, inputs=inputs, overwrite=arguments.overwrite, **options)
         points = options.get("part", "points") == "points" and format_of(path) == "csv"
         tell(f"Wrote {path}" + (" (the labelled points; --part regions lists the regions)" if points else ""))
     _print_result(result)

@@ -5,6 +5,7 @@ import inspect
 import threading
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -12,6 +13,8 @@ from typing import Any
 import numba
 from numba import types
 from numba.extending import is_jitted
+
+from .kernel_cache import TolerantCache
 
 Vector = types.float64[::1]
 Matrix = types.float64[:, ::1]
@@ -25,18 +28,22 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 
 def jit(function: Callable[..., Any], **options: Any) -> Any:
     """Compile `function` when it is first called, for the types it is called with."""
-    # numba notices edits to a kernel's own file only, and names its cache after the qualified name.
+    # numba notices edits to a kernel's own file only. It names the cache after the qualified name, so a
+    # checksum in that name makes it notice edits to the kernels that this one calls.
     function.__qualname__ += f"_{_checksum_of_callees(function):08x}"
-    return numba.njit(cache=True, **_OPTIONS, **options)(function)
+    kernel = numba.njit(**_OPTIONS, **options)(function)
+    with suppress(RuntimeError):  # no folder can be written
+        kernel._cache = TolerantCache(function)
+    return kernel
 
 
 def inlined(function: Callable[..., Any]) -> Any:
-    """Like `jit`, for a small helper in a hot loop. It may not allocate, and so counts no references."""
+    """Like `jit`, for a small helper in a hot loop. It must not allocate, as reference counting is off."""
     return jit(function, forceinline=True, _nrt=False)
 
 
 def typed(signature: Any, **options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Like `jit`, for one signature. A kernel that takes a `Score` needs it to compile once for all."""
+    """Like `jit`, for one signature. A kernel that takes a `Score` then compiles once for all measures."""
 
     def decorate(function: Callable[..., Any]) -> Any:
         kernel, lock = jit(function, **options), threading.Lock()

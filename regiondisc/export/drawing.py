@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from .marks import marked
+
 INK = "#1f2a33"
 SMALL = 7.0  # points
 MM_PER_INCH = 25.4
@@ -41,7 +43,7 @@ class Sheet(Figure):
         file = io.BytesIO()
         with _lock, matplotlib.rc_context(_SAVING):
             self.savefig(file, format=format, dpi=dpi, facecolor="white", metadata=_UNDATED[format])
-        return file.getvalue()
+        return marked(file.getvalue(), format)
 
     def _repr_png_(self) -> bytes:
         return self.to_bytes("png", 130)

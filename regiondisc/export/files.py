@@ -36,7 +36,7 @@ class Format:
 FORMATS = {
     "gpkg": Format("GeoPackage", "application/geopackage+sqlite3", "gis:geopackage", most_columns=1990),
     "geojson": Format("GeoJSON", "application/geo+json", "geojson:geojson", needs_earth=True),
-    "zip": Format("Shapefile", "application/zip", "gis:shapefiles", most_columns=250, most_cells=25e6),
+    "zip": Format("Shapefile", "application/zip", "shapefile:shapefiles", most_columns=250, most_cells=25e6),
     "kml": Format(
         "KML", "application/vnd.google-earth.kml+xml", "kml:kml", needs_earth=True, most_points=100_000
     ),
@@ -56,21 +56,48 @@ FORMATS = {
 
 
 def to_bytes(result: "Ranking", format: str, **options: Any) -> bytes:
-    """The content of a file in one of the `FORMATS`. The keywords are those of `ExportOptions`."""
+    """The content of a file, without writing it.
+
+    Parameters
+    ----------
+    result
+        What `discover` or `evaluate` gave.
+    format
+        The ending of one of the `FORMATS`, such as ``"gpkg"``.
+    **options
+        Those of `ExportOptions`.
+    """
     chosen = ExportOptions.from_dict(options)
     check_format(format, result.points, chosen)
     return pkgutil.resolve_name(f"{__package__}.{FORMATS[format].writer}")(result, chosen)
 
 
-def save(result: "Ranking", path: AnyPath, *, inputs: Iterable[AnyPath] = (), **options: Any) -> Path:
-    """Write a result in the format that the path's ending names. The keywords are those of `ExportOptions`.
+def save(
+    result: "Ranking",
+    path: AnyPath,
+    *,
+    inputs: Iterable[AnyPath] = (),
+    overwrite: bool = False,
+    **options: Any,
+) -> Path:
+    """Write a result to a file, whole or not at all, and return its path.
 
-    The file is written whole or not at all. An earlier export is replaced, but never a file that the
-    points were read from, nor any of the further `inputs`.
+    Parameters
+    ----------
+    result
+        What `discover` or `evaluate` gave.
+    path
+        Its ending names the format. An earlier export there is replaced, unless it has since been edited.
+    inputs
+        Files never to replace, beyond those that the points are known to have been read from.
+    overwrite
+        Replace any other file too.
+    **options
+        Those of `ExportOptions`.
     """
     inputs = [*inputs, *Metadata(result.points).sources]
-    check_target(path, inputs)
-    write_whole(path, to_bytes(result, format_of(path), **options), inputs)
+    check_target(path, inputs, overwrite)
+    write_whole(path, to_bytes(result, format_of(path), **options), inputs, overwrite)
     return Path(path)
 
 

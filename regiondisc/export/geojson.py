@@ -9,6 +9,7 @@ import shapely
 from ..ranking import Ranking
 from ..space.wgs84 import in_wgs84
 from .gis import gis_fields, write_layer
+from .marks import marked
 from .options import ExportOptions
 from .tables import part_table
 
@@ -28,4 +29,4 @@ def feature_collection(table: gpd.GeoDataFrame) -> bytes:
     shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
     fields, file = gis_fields(table).replace([np.inf, -np.inf], np.nan), io.BytesIO()
     write_layer(file, "features", fields, shapes, driver="GeoJSON", layer_options=_OPTIONS)
-    return file.getvalue()
+    return marked(file.getvalue(), "geojson")

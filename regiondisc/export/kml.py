@@ -12,6 +12,7 @@ from ..display.colours import member_colouring, region_colouring
 from ..ranking import Ranking
 from ..space.wgs84 import in_wgs84
 from .about import credit_of, title_of
+from .marks import marked
 from .options import ExportOptions
 from .tables import attributes, part_table
 
@@ -32,7 +33,7 @@ def kml(result: Ranking, options: ExportOptions) -> bytes:
         *(_placemark(row, code, shape, points) for row, code, shape in rows),
         "</Document></kml>\n",
     ]
-    return "\n".join(lines).encode()
+    return marked("\n".join(lines).encode(), "kml")
 
 
 def _text(value: object) -> str:

@@ -17,6 +17,7 @@ from ..version import program
 from . import about
 from .charts import chart_svg
 from .figure import svg
+from .marks import marked
 from .options import ExportOptions
 from .tables import as_text, explained, ranking
 
@@ -40,7 +41,7 @@ def report(result: Ranking, options: ExportOptions) -> bytes:
         credit=about.credit_of(result, options),
         notes=options.notes,
     )
-    return page.encode(errors="replace")
+    return marked(page.encode(errors="replace"), "html")
 
 
 def _detail(result: Ranking, label: Hashable, number: Any) -> dict[str, Any]:

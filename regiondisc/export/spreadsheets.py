@@ -1,6 +1,5 @@
 """CSV and Excel, in which text never becomes a formula."""
 
-import codecs
 import io
 from collections.abc import Callable
 from typing import Any
@@ -14,8 +13,10 @@ from .. import columns
 from ..errors import notify
 from ..ranking import Ranking
 from .about import about_table
+from .marks import marked, marked_csv
 from .options import ExportOptions
 from .tables import attributes, explanations, point_table, region_table
+from .writing import scratch_folder
 
 EXCEL_CHARACTERS = 32_767
 
@@ -34,9 +35,8 @@ def table_csv(table: pd.DataFrame) -> bytes:
     cells = [_inert(values) if values.dtype == "str" else values for _, values in table.items()]
     names = _inert(pd.Series(table.columns, dtype="str"))
     file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)  # Excel takes a file without it for the local code page.
     pyarrow.csv.write_csv(pa.table([pa.array(each) for each in cells], names=list(names)), file)
-    return file.getvalue()
+    return marked_csv(file.getvalue())
 
 
 def excel(result: Ranking, options: ExportOptions) -> bytes:
@@ -51,11 +51,14 @@ def excel(result: Ranking, options: ExportOptions) -> bytes:
     }
     file = io.BytesIO()
     settings = {"constant_memory": True, "use_zip64": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    with xlsxwriter.Workbook(file, settings) as book:
+    with (
+        scratch_folder(xlsxwriter.exceptions.FileCreateError) as folder,
+        xlsxwriter.Workbook(file, settings | {"tmpdir": folder}) as book,
+    ):
         bold = book.add_format({"bold": True})
         for name, table in sheets.items():
             _fill(book.add_worksheet(name), attributes(table), bold)
-    return file.getvalue()
+    return marked(file.getvalue(), "xlsx")
 
 
 def _inert(texts: pd.Series) -> pd.Series:

@@ -1,20 +1,23 @@
-"""Writing a file whole or not at all, and never over an input."""
+"""Writing a file whole or not at all, and never over an input or, unasked, over the user's own work."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
 from ..layers.sources import COMPANIONS
 from ..samples import SAMPLES
+from .marks import is_our_export
 
 AnyPath = str | os.PathLike[str]
 
 
-def check_target(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> Path:
-    """The real file that `path` stands for, or an error if it is an input or cannot be written."""
+def check_target(path: AnyPath, inputs: Iterable[AnyPath] = (), overwrite: bool = False) -> Path:
+    """The real file that `path` stands for, or an error if it must not or cannot be written."""
     target, name = Path(os.path.realpath(os.path.expanduser(path))), repr(os.fspath(path))
     for source in [*inputs, *(sample.path for sample in SAMPLES.values())]:
         if _belongs_to(target, Path(os.path.realpath(os.path.expanduser(source)))):
@@ -25,12 +28,19 @@ def check_target(path: AnyPath, inputs: Iterable[AnyPath] = ()) -> Path:
         raise InputError(f"{name} is a folder or a device, not a file. Give a file's name.")
     if not all(os.access(each, os.W_OK) for each in (target.parent, target) if os.path.exists(each)):
         raise InputError(f"You have no permission to write {name}. Choose another place.")
+    if not overwrite and os.path.exists(target) and target.stat().st_size and not is_our_export(target):
+        raise InputError(
+            f"{name} exists, and is not an unchanged export of ours, so it may hold your own work. Choose "
+            "another name, or replace the whole file with overwrite=True (--overwrite on the command line)."
+        )
     return target
 
 
-def write_whole(path: AnyPath, content: bytes, inputs: Iterable[AnyPath] = ()) -> None:
+def write_whole(
+    path: AnyPath, content: bytes, inputs: Iterable[AnyPath] = (), overwrite: bool = False
+) -> None:
     """Put the bytes in a file beside the target, which then takes its place in one step."""
-    target = check_target(path, inputs)
+    target = check_target(path, inputs, overwrite)
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         with open(draft, "xb") as file:
@@ -46,7 +56,21 @@ def write_whole(path: AnyPath, content: bytes, inputs: Iterable[AnyPath] = ()) -
             "Close any program that has it open, or choose another place."
         ) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def scratch_folder(*failures: type[Exception]) -> Iterator[Path]:
+    """A temporary folder for a library that writes only to disk. Its `failures` become an `InputError`."""
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+    except (OSError, *failures) as error:
+        raise InputError(
+            f"The file could not be put together in the temporary folder: {str(error)[-200:]}. Is that disk "
+            "full? Free some space, or name another folder in the environment variable TMPDIR."
+        ) from error
 
 
 def _belongs_to(target: Path, source: Path) -> bool:

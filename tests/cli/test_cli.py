@@ -132,6 +132,14 @@ def test_mistakes_are_refused_before_the_search(command, monkeypatch, tmp_path, 
     assert [path.name for path in tmp_path.iterdir()] == ["wells.csv"]
 
 
+def test_a_file_of_the_users_is_replaced_only_with_overwrite(command, tmp_path):
+    (tmp_path / "project.gpkg").write_text("mine")
+    status, _, err = command(f"{HOT} --out project.gpkg")
+    assert status == 1 and "--overwrite" in err and (tmp_path / "project.gpkg").read_text() == "mine"
+    assert command(f"{HOT} --out project.gpkg --overwrite --save-recipe r.json")[0] == 0
+    assert command(f"{HOT} --out project.gpkg --save-recipe r.json")[0] == 0
+
+
 def test_run_protects_the_recipe_and_its_sources(command):
     command(f"{HOT} --save-recipe r.csv")
     for name in ("r.csv", "wells.csv"):

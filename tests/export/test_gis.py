@@ -131,7 +131,7 @@ def test_a_file_opens_on_the_footprints(tmp_path, ending):
 def test_geojson_is_strict_json_with_exact_values():
     content = rd.to_bytes(cases.awkward(), "geojson", part="points")
     collection = json.loads(content, parse_constant=pytest.fail)
-    assert set(collection) == {"type", "features"}
+    assert set(collection) == {"type", "features", "generator"}
     rows = [feature["properties"] for feature in collection["features"]]
     assert [row["negative"] for row in rows[:4]] == [-1.5, None, None, 1 / 3]
     assert [row["when"] for row in rows[:2]] == ["2020-02-03T04:05:06", None]

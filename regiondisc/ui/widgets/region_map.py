@@ -1,6 +1,6 @@
 """The map of one region from a table of regions that may overlap: Explore's findings, or Tune's examples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import geopandas as gpd
 import numpy as np
@@ -20,10 +20,13 @@ def show_place(
     size: tuple[int, int],
     colour: str | None = None,
     columns: Sequence[str] = (),
+    others: Sequence[maps.Outlines] = (),
+    on_select: Callable[[int], None] | None = None,
 ) -> None:
     """The footprint and hull of a row of `table`. Points show the column `colour`, or the row's ``rows``.
 
     Points with no value in any of the `columns` that the region was found on leave no hole in its footprint.
+    `others` are drawn too, and a click on a numbered one calls `on_select`.
     """
     hull = memo(table, ("hull", row), lambda: table.geometry.loc[[row]].copy())
     inside = np.zeros(len(points), bool)
@@ -37,7 +40,9 @@ def show_place(
         outlines=[
             maps.Outlines(footprint, "Its footprint, and convex hull", CATEGORIES[4], filled=True),
             maps.Outlines(hull, colour=CATEGORIES[4], faint=True),
+            *others,
         ],
+        on_select=on_select,
         width=size[0],
         height=size[1],
     )
