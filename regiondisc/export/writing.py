@@ -63,10 +63,11 @@ def write_whole(
 @contextmanager
 def scratch_folder(*failures: type[Exception]) -> Iterator[Path]:
     """A temporary folder for a library that writes only to disk. Its `failures` become an `InputError`."""
+    expected: tuple[type[Exception], ...] = (OSError, *failures)
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             yield Path(folder)
-    except (OSError, *failures) as error:
+    except expected as error:
         raise InputError(
             f"The file could not be put together in the temporary folder: {str(error)[-200:]}. Is that disk "
             "full? Free some space, or name another folder in the environment variable TMPDIR."
