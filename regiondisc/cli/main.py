@@ -45,7 +45,7 @@ def main(words: Sequence[str] | None = None) -> None:
         _fail(f"error: {error}")
     except KeyboardInterrupt:
         _fail("interrupted", 130)
-    except BrokenPipeError:  # The reader has had enough, as `head` does.
+    except BrokenPipeError:  # The program that reads our output has closed it, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
         _fail(f"error: Something went wrong on our side ({type(error).__name__}: {error}).")

@@ -1,5 +1,6 @@
 """How a result was obtained, in tables and in words."""
 
+from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
@@ -21,6 +22,8 @@ P_VALUE_MEANING = (
     "variation passes the test too. It names no cause, does not say that a region's edge is exact, and does "
     "not allow for other settings tried before these."
 )
+_USED_IN_SCORING = ("beta",)  # the settings that matter to regions given in advance
+_IN_DETAILS = {"permutations": "shuffles"}  # settings whose automatic value has another name in the details
 
 
 def title_of(result: Ranking, options: ExportOptions) -> str:
@@ -61,7 +64,7 @@ def parameters(result: Ranking) -> list[tuple[str, str]]:
     rows += [("Coordinate system", crs.name if crs else "none: a plain plane")]
     rows += [("Measure", type(measure).__name__), *_parameter_rows(result, measure)]
     if not result.searched:
-        return [*rows, _parameter_rows(result, settings)[0]]
+        return [*rows, *_parameter_rows(result, settings, only=_USED_IN_SCORING)]
     rows += [("Algorithm", settings.algorithm.title), *_parameter_rows(result, settings.algorithm)]
     return [*rows, *_parameter_rows(result, settings)]
 
@@ -100,9 +103,14 @@ def methods(result: Ranking) -> str:
         f"The {settings.algorithm.title} algorithm looked for disjoint, contiguous regions, with random seed "
         f"{settings.seed}."
     )
-    outlines = "Areas are those of footprints, which cover only a region's own points."
+    outlines = (
+        "A region's area is that of its locations' Voronoi cells, trimmed at unsampled ground. Its footprint "
+        "is a smoothed outline of those cells, which covers its own points only."
+    )
     opening = f"We searched {result.n_used:,} points {framework}."
-    return " ".join([opening, ranking, search, _testing(result), outlines])
+    return " ".join(
+        filter(None, [opening, ranking, search, settings.algorithm.description(), _testing(result), outlines])
+    )
 
 
 def _testing(result: Ranking) -> str:
@@ -115,12 +123,6 @@ def _testing(result: Ranking) -> str:
         f"The search was repeated on {shuffles:,} random data sets, "
         f"in which {settings.null_model.description}."
     )
-    if getattr(settings.algorithm, "refine", False):
-        repeated += (
-            " What is tested is each region's core. Its edge was then moved to where the values change, by a "
-            "small neural network trained on simulated maps, and touching regions that stand out for the "
-            "same thing may have been merged."
-        )
     if settings.permutations == 0:
         kept = f"Only regions that pass at the level α = {settings.alpha:g} are reported, without p-values."
         return f"{repeated} {kept}"
@@ -136,16 +138,15 @@ def _testing(result: Ranking) -> str:
     return " ".join([repeated, defined, kept, P_VALUE_MEANING])
 
 
-def _parameter_rows(result: Ranking, item: Configurable, terse: bool = False) -> list[tuple[str, str]]:
+def _parameter_rows(
+    result: Ranking, item: Configurable, terse: bool = False, only: Collection[str] | None = None
+) -> list[tuple[str, str]]:
     """An item's parameters as names and values. `terse` prefers symbols, and leaves out what is unset."""
-    rows = []
+    rows, details = [], {} if item is result.measure else result.details
     for name, declaration in item.parameters().items():
-        value, title = getattr(item, name), declaration.title
-        drawn = (
-            None
-            if item is result.measure
-            else result.details.get({"permutations": "shuffles"}.get(name, name))
-        )
+        if only is not None and name not in only:
+            continue
+        value, title, drawn = getattr(item, name), declaration.title, details.get(_IN_DETAILS.get(name, name))
         if value is None and isinstance(drawn, int | float):
             words = f"{_worded(result, declaration, float(f'{drawn:.5g}'))} (automatic)"
         else:
@@ -172,15 +173,12 @@ def _worded(result: Ranking, declaration: Parameter, value: Any) -> str:
 
 
 def _class_with_cut(result: Ranking, cls: Class) -> str:
+    """A class with the value at which it is cut, and its unit."""
     points, located = result.points, result.points.geometry.count_coordinates() > 0
     if cls.column not in points.columns:  # a parent in a class hierarchy
         return cls.name
     member = cls.apply(points if located.all() else points[located])
     rule = f"{member.rule} {columns.unit(points, cls.column) if member.cut is not None else ''}".strip()
-    return (
-        f"{cls.name} ({rule})"
-        if cls.test in ("high", "low")
-        else rule
-        if member.cut is not None
-        else cls.name
-    )
+    if cls.test in ("high", "low"):
+        return f"{cls.name} ({rule})"
+    return cls.name if member.cut is None else rule

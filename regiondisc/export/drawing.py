@@ -1,4 +1,4 @@
-"""Figures that owe nothing to pyplot, and show users' text as it was typed."""
+"""Figures that do not use pyplot's global state, and show users' text as it was typed."""
 
 import io
 import textwrap

@@ -75,7 +75,7 @@ def draw(result: Ranking, options: ExportOptions) -> Sheet:
     axes.set_title(wrapped(options.title or "", letters * 0.6), fontsize=10, fontweight="bold", color=INK)
     caption = wrapped(_caption(result, options, projection), letters * 1.2, 12)
     note = sheet.text(0, 0, caption, fontsize=SMALL - 1, color=OTHER, va="bottom")
-    _stack(sheet, axes, _add_legend(sheet, keys, width - _LEFT), note)
+    _lay_out(sheet, axes, _add_legend(sheet, keys, width - _LEFT), note)
     return sheet
 
 
@@ -152,7 +152,7 @@ def _add_legend(sheet: Sheet, keys: list[Artist], width: float) -> Legend:
     )
 
 
-def _stack(sheet: Sheet, axes: Axes, legend: Legend, caption: Text) -> None:
+def _lay_out(sheet: Sheet, axes: Axes, legend: Legend, caption: Text) -> None:
     """Put the caption, the legend, the map and its title above each other, and cut the sheet to fit."""
     sheet.keep_text_plain()
     below, keys, above = (

@@ -60,7 +60,7 @@ def _detail(result: Ranking, label: Hashable, number: Any) -> dict[str, Any]:
 
 
 def _contrast(row: Any) -> str:
-    if row.direction == "more often":
+    if pd.notna(row.value):
         here, elsewhere = f"{row.value} in {percent(row.inside)} of the points here", percent(row.outside)
     else:
         here, elsewhere = f"{row.direction} here: median {row.inside:,.6g}", f"{row.outside:,.6g}"

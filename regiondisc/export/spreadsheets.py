@@ -32,8 +32,8 @@ def csv(result: Ranking, options: ExportOptions) -> bytes:
 
 def table_csv(table: pd.DataFrame) -> bytes:
     """Any table of simple types. Text that a spreadsheet would calculate gets an apostrophe before it."""
-    cells = [_inert(values) if values.dtype == "str" else values for _, values in table.items()]
-    names = _inert(pd.Series(table.columns, dtype="str"))
+    cells = [_escaped(values) if values.dtype == "str" else values for _, values in table.items()]
+    names = _escaped(pd.Series(table.columns, dtype="str"))
     file = io.BytesIO()
     pyarrow.csv.write_csv(pa.table([pa.array(each) for each in cells], names=list(names)), file)
     return marked_csv(file.getvalue())
@@ -61,9 +61,10 @@ def excel(result: Ranking, options: ExportOptions) -> bytes:
     return marked(file.getvalue(), "xlsx")
 
 
-def _inert(texts: pd.Series) -> pd.Series:
-    """
-    >>> list(_inert(pd.Series(["=1+1", "-2.5", "-2+3", "a=b"])))
+def _escaped(texts: pd.Series) -> pd.Series:
+    """The texts, with an apostrophe before any that a spreadsheet would take for a formula.
+
+    >>> list(_escaped(pd.Series(["=1+1", "-2.5", "-2+3", "a=b"])))
     ["'=1+1", '-2.5', "'-2+3", 'a=b']
     """
     risky = texts.str.match(_FORMULA)

@@ -48,7 +48,7 @@ def point_table(result: Ranking, coordinates: bool = False) -> gpd.GeoDataFrame:
     own = pd.DataFrame(points).drop(columns=points.active_geometry_name)
     own = own.reset_index(drop=not any(own.index.names), allow_duplicates=True)
     added = {"region": numbers, **(_coordinates(points, own) if coordinates else {})}
-    own.columns = _making_way([str(name) for name in own.columns], [*added, "geometry"])
+    own.columns = _renamed_if_taken([str(name) for name in own.columns], [*added, "geometry"])
     table = pd.concat([pd.DataFrame(added), own], axis=1)
     return gpd.GeoDataFrame(simple_types(table), geometry=points.geometry.array)
 
@@ -132,7 +132,8 @@ def distinct(names: Iterable[str], most_bytes: int | None = None) -> list[str]:
     return list(given.values())
 
 
-def _making_way(names: list[str], ours: list[str]) -> list[str]:
+def _renamed_if_taken(names: list[str], ours: list[str]) -> list[str]:
+    """The input's names, with ``input_`` before any that the export needs for a column of its own."""
     kept: list[str] = []
     for name in names:
         new = name

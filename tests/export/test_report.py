@@ -68,7 +68,7 @@ def test_the_methods_say_what_was_done_and_no_more():
         "no cause",
     ]
     assert all(each in tested for each in wanted)
-    assert "core" in tested and "core" not in told(permutations=19, algorithm=rd.Multiscale(refine=False))
+    assert rd.Multiscale().description() in tested
     assert "without p-values" in told(permutations=0)
     assert "not tested" in told(permutations=0, algorithm="schg")
     assert "are listed too" in told(permutations=19, algorithm="schg")

@@ -21,7 +21,7 @@ def deck(
     x, y = place.canvas.from_flat(place.box.mean(axis=0, keepdims=True))[0].tolist()
     room = np.minimum(0.9 * np.array(size), np.array(size) - 52)  # a number may stand above the topmost point
     zoom = float(np.log2((room / np.ptp(place.box, axis=0)).min()))
-    # Streamlit resets the camera when the view differs, which the token makes it do for each new layer.
+    # Streamlit resets the camera only if the view differs. With the layer's token in it, a new layer does.
     view: dict[str, Any] = {"controller": {"dragRotate": False}, "layer": place.token}
     if place.canvas.kind == "mercator":
         view |= {"@@type": "MapView", "repeat": True}

@@ -75,8 +75,8 @@ def point_media(
     if len(place.rows) > (MOST_DOTS if dots else FEW_DOTS):
         return _picture(place, codes, colouring.rgb)
     tips = "Row " + pd.Series(place.rows + 1).astype("str")
-    told = place.first_column | ({} if values is None else {colouring.title: values})
-    for title, column in told.items():
+    listed = place.first_column | ({} if values is None else {colouring.title: values})
+    for title, column in listed.items():
         shown = column.iloc[place.rows].astype("str").fillna("missing").str[:200]
         tips += f"\n{title}: " + shown.reset_index(drop=True)
     table = pd.DataFrame(place.positions, columns=["x", "y"]).assign(tip=tips, region=labels[place.rows])

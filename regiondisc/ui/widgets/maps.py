@@ -97,7 +97,7 @@ def show_map(
     media, legend = _points(points, key, colour, title, limits, result, dots, patterns)
     layers += [layer for under, _ in shapes for layer in under]
     layers += [point_layer(place, media, width), *(layer for _, over in shapes for layer in over)]
-    # Streamlit keeps a clicked object by position and dims the rest, until its layer's id changes.
+    # After a click Streamlit dims a layer's other objects. Counting clicks in the layer's id undoes that.
     clicks = st.session_state.setdefault(f"{key} clicks", Counter())
     layers = [layer | {"id": f"{layer['id']}:{clicks[layer['id']]}"} for layer in layers]
     st.pydeck_chart(
