@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from regiondisc.ui import shell
+from regiondisc.ui import routes, shell
 
 PAGES = {
     "discover": ("travel_explore", "Ask a question and see the regions that answer it."),
@@ -15,6 +15,7 @@ PAGES = {
     "compare": ("compare", "Put two algorithms or two settings side by side."),
     "publish": ("ios_share", "Export maps, tables, a report, or a recipe that repeats the run."),
     "learn": ("school", "Follow the method step by step on 15 points."),
+    "projects": ("folder_open", "Name, download, reopen or delete your saved work."),
 }
 FOLDER = Path(__file__).parent / "pages"
 
@@ -32,11 +33,11 @@ def main() -> None:
         )
         for name, (icon, purpose) in PAGES.items()
     ]
-    st.navigation(pages, position="top").run()
+    shell.run_page(st.navigation(pages, position="top"))
 
 
 # Given a function, Streamlit does not run the files in pages/ by themselves, so deep links pass through here.
-app = st.App(main, on_script_error=shell.show_error, lifespan=shell.lifespan)
+app = st.App(main, on_script_error=shell.show_error, lifespan=shell.lifespan, routes=routes.routes())
 
 if __name__ == "__main__":  # under Streamlit's AppTest, or as ``python app.py``
     main() if st.runtime.exists() else app.run()

@@ -40,11 +40,14 @@ with on_map:
             label_visibility="collapsed",
             persist_state="session",
         )
+        key = f"footprints-{state.controls_key()}"
         footprints = st.toggle(
-            "Footprints",
-            key="footprints",
-            help="Outline exactly each region's own points. Convex hulls are simpler, but can cover others.",
-            persist_state="session",
+            "Footprints only",
+            state.recall("footprints", False),
+            key,
+            "Hide the convex hulls. The filled footprints hold exactly each region's own points; "
+            "a hull can cover others.",
+            lambda: state.remember("footprints", st.session_state[key]),
         )
         tiles = st.toggle(
             "Online map",
@@ -79,7 +82,7 @@ if result is not None:
         ranking.show_ranking(result, provisional)
         show_notices(result.notices)
         if selected is not None and not provisional:
-            ranking.show_downloads(result, footprints)
+            ranking.show_downloads(result)
         if isinstance(layer.node, SampleNode):
             st.caption(plain(" ".join(layer.report.found)))
     if selected is not None:

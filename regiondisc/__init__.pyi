@@ -71,6 +71,7 @@ from .measures.scan import NormalScan as NormalScan
 from .measures.shared.numeric import fitting_transform as fitting_transform
 from .measures.variance import HighVariance as HighVariance
 from .measures.variance import LowVariance as LowVariance
+from .project.project import Project as Project
 from .project.recipe import Recipe as Recipe
 from .result import Result as Result
 from .samples import sample as sample

@@ -1,14 +1,16 @@
 """The settings that a layer, or a newly picked question, starts with."""
 
 import contextlib
-
-import geopandas as gpd
+from typing import Any
 
 from ..errors import InputError, collect_notices
 from ..examples import EXAMPLES
+from ..export.about import stages
 from ..layers.layer import Layer
-from ..layers.origin import SampleNode
-from ..measures import MEASURES, Measure
+from ..layers.origin import SampleNode, StepNode
+from ..layers.steps import StackLayers
+from ..measures import MEASURES, CrossK, Measure
+from ..measures.classes import Class
 from ..settings import Settings
 
 KOLA = EXAMPLES["colocation"].settings
@@ -18,7 +20,13 @@ def first_settings(layer: Layer) -> Settings:
     """The first measure that the layer's columns can answer."""
     if layer.node == SampleNode("kola"):
         return KOLA
-    for kind in MEASURES.values():
+    # Each point of a stack is of one kind only, so its kinds can be neighbours but never coincide.
+    stacked = any(
+        isinstance(stage.node, StepNode) and isinstance(stage.node.step, StackLayers)
+        for stage in stages(layer)
+    )
+    preferred: list[type[Measure]] = [CrossK] if stacked else []
+    for kind in [*preferred, *MEASURES.values()]:
         with contextlib.suppress(InputError), collect_notices():
             return Settings(kind.suggest(layer.data))
     raise InputError(
@@ -27,11 +35,53 @@ def first_settings(layer: Layer) -> Settings:
     )
 
 
-def first_measure(kind: type[Measure], points: gpd.GeoDataFrame, before: Measure) -> Measure:
-    """The measure for another question. It keeps the list of classes, if both questions have one."""
+def for_question(kind: type[Measure], layer: Layer, before: Settings) -> Settings:
+    """The settings for another question. The search's own settings carry over, and classes that fit."""
     with collect_notices():
-        measure = kind.suggest(points)
-    if "classes" in kind.parameters() and "classes" in before.parameters():
-        with contextlib.suppress(InputError):
-            return measure.replace(classes=getattr(before, "classes", ()))
-    return measure
+        measure = kind.suggest(layer.data)
+    with contextlib.suppress(InputError):
+        measure = measure.replace(**_carried_classes(before.measure, measure))
+    settings = Settings(measure)
+    for name in ("algorithm", *before.parameters()):
+        with contextlib.suppress(InputError):  # It does not suit this measure.
+            settings = settings.replace(**{name: getattr(before, name)})
+    return settings
+
+
+def fit(settings: Settings, layer: Layer) -> bool:
+    """Whether the layer has all the columns that the settings name."""
+    lists = [
+        getattr(settings, name) for name, each in settings.parameters().items() if each.kind == "columns"
+    ]
+    names = {*settings.measure.column_names(), *(name for each in lists for name in each or ())}
+    return layer.holds == "points" and names <= set(layer.data.columns)
+
+
+def _carried_classes(before: Measure, suggested: Measure) -> dict[str, Any]:
+    """Values for the suggested measure's classes. A single class takes only one that the user picked."""
+    listed = [each for name in _required(before, "classes") for each in getattr(before, name)]
+    picked = [getattr(before, name) for name in _required(before, "class")]
+    changes: dict[str, Any] = dict(
+        zip(
+            _required(suggested, "class"),
+            dict.fromkeys([*picked, *filter(_has_own_cut, listed)]),
+            strict=False,
+        )
+    )
+    single = [changes.get(name, getattr(suggested, name)) for name in _required(suggested, "class")]
+    if len(set(single)) < len(single):
+        return {}
+    columns = {each.column for each in picked}
+    for name in _required(suggested, "classes"):
+        others = listed or [each for each in getattr(suggested, name) if each.column not in columns]
+        changes[name] = [each for each in dict.fromkeys([*picked, *others]) if each not in single]
+    return changes
+
+
+def _required(measure: Measure, kind: str) -> list[str]:
+    return [name for name, each in measure.parameters().items() if each.kind == kind and each.required]
+
+
+def _has_own_cut(cls: Class) -> bool:
+    quantile = cls.test in ("high", "low") and cls != Class(cls.column, cls.test)
+    return quantile or cls.test in ("above", "below")

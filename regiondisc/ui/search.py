@@ -40,8 +40,9 @@ def follow() -> tuple[Result | None, bool]:
         jobs.watch(job, "Finding regions" if job.value is None else "Provisional regions")
     if job is None or job.error:
         return None, False
-    provisional = job.running or job.cancelled
-    return job.value, provisional
+    if (result := state.current_result()) is not None:
+        return result, False
+    return job.value, True
 
 
 def _is_light() -> bool:

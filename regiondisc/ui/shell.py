@@ -5,10 +5,13 @@ import importlib
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from ..errors import InputError, collect_notices
+from . import access
 
 UNEXPECTED = "Something went wrong on our side"
 _importing = threading.Lock()
@@ -35,7 +38,16 @@ _STYLE = """<style>
 .st-key-view { margin-top: -1rem; }
 .st-key-explanation { padding: .5rem 0 1rem; }
 [data-testid="stMultiSelect"] [data-tag] { background: #dcebf0; color: #0b4f63; }
+[data-testid="stElementContainer"]:has(.unseen),
+[data-testid="stLayoutWrapper"]:has(> .st-key-unseen-downloads),
+[data-testid="stLayoutWrapper"]:has(> .st-key-project-warning):not(:has([role="alert"])) { display: none; }
+[data-testid="stLayoutWrapper"]:has(> .st-key-undo-bar) {
+    position: fixed; top: 1.15rem; right: 1rem; width: 9.5rem; z-index: 999991;
+}
+.st-key-undo-bar button { margin-left: .6rem; }
+[data-testid="stToolbar"] { padding-right: 9.5rem; }
 </style>"""
+_SCRIPT = Path(__file__).with_name("browser.js").read_text("utf-8")
 
 
 def dress() -> None:
@@ -43,8 +55,18 @@ def dress() -> None:
     st.set_page_config("regiondisc", _ICON, layout="wide", initial_sidebar_state=340)
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
+    st.html(f'<span class="unseen"></span><script>{_SCRIPT}</script>', unsafe_allow_javascript=True)
     with _importing:  # two threads that import one package from different ends can see it half made
         pass
+
+
+def run_page(page: Any) -> None:
+    """Draw a page of `st.navigation`, under the bar of the tab's project."""
+    from .project_bar import ProjectBar  # not at the top: the server is to listen before pandas is loaded
+
+    bar = ProjectBar()
+    page.run()
+    bar.update()
 
 
 def show_error(error: BaseException) -> bool:
@@ -73,8 +95,9 @@ def explained() -> Iterator[None]:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    """Load and compile what the first screen needs while the browser is still opening."""
+    """Open the browser. Meanwhile, load and compile what the first screen needs."""
     threading.Thread(target=_warm_up, daemon=True).start()
+    access.announce()
     yield
 
 
@@ -85,7 +108,7 @@ def _warm_up() -> None:
         from ..samples import sample
         from ..study import Study
 
-        for name in ("widgets.maps", "discover.question", "discover.ranking", "search"):
+        for name in ("widgets.maps", "discover.question", "discover.ranking", "search", "project_bar"):
             importlib.import_module(f"{__package__}.{name}")
         basemap_lines()
     with collect_notices():

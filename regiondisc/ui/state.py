@@ -1,75 +1,47 @@
-"""What one visit holds: its layers, the active one, each layer's settings, the result and past runs.
+"""What pages read and change: the project's layers, the active one, its settings, its result and past runs.
 
-Everything lives in the visitor's own session, so it never reaches another. Call these from a page or a
-widget's callback, never from a background job. Where `layer` is optional, it means the active layer.
+Every change is saved. Call these from a page or a widget's callback, never from a background job.
+Where `layer` is optional, it means the active layer.
 
 ::
 
-    state.add_layer(layer)                     # and make it active
+    state.add_layer(layer, files)              # and make it active
     points = state.active_layer().data
     result = state.current_result()            # None unless it is for the present settings; see also `search`
     state.adopt(settings)                      # set every control of Discover
+    state.remember("marks", marks, undo="Mark a region")
     st.switch_page("pages/discover.py")
 """
 
-import itertools
-from dataclasses import dataclass, field
+import contextlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import streamlit as st
 
 from ..core.memo import memo
 from ..errors import InputError
-from ..layers.layer import Layer, from_sample
-from ..project.first_settings import first_settings
+from ..layers.layer import Layer
+from ..layers.sources import Upload
+from ..project import keys
+from ..project.project import Project, Scope
+from ..project.runs import Run as Run
 from ..result import Result
 from ..settings import Settings
 from ..study import Study
-from . import jobs
+from . import jobs, visit
 
-MOST_RUNS = 50
 SEARCH_JOB = "discover"
 
 
-@dataclass
-class Run:
-    """A finished search, without its result. `layer` is the layer's name. Set `name` to keep it for good."""
-
-    number: int
-    layer: str
-    settings: Settings
-    regions: int
-    coverage: float
-    fitness: float
-    seconds: float
-    name: str = ""
-
-    @property
-    def title(self) -> str:
-        """The name it was given, or its number."""
-        return self.name or f"Run {self.number}"
-
-
-@dataclass(eq=False)
-class _Slot:
-    layer: Layer
-    number: int
-    revision: int
-    settings: Settings | None = None
-    study: Study | None = None
-
-
-@dataclass
-class _Visit:
-    slots: dict[str, _Slot] = field(default_factory=dict)
-    active: str = ""
-    runs: list[Run] = field(default_factory=list)
-    counter: itertools.count = field(default_factory=itertools.count)
+def project() -> Project:
+    """The tab's project. Change it through this module, which keeps the controls in step."""
+    return visit.current().project
 
 
 def layers() -> dict[str, Layer]:
-    """This visit's layers by name, oldest first. A visit starts with the Kola soils."""
-    return {name: slot.layer for name, slot in _visit().slots.items()}
+    """The layers by name, oldest first."""
+    return project().layers
 
 
 def point_layers() -> dict[str, Layer]:
@@ -77,128 +49,165 @@ def point_layers() -> dict[str, Layer]:
     return {name: layer for name, layer in layers().items() if layer.holds == "points"}
 
 
-def add_layer(layer: Layer, *, replace: bool = False, activate: bool = True) -> Layer:
-    """Keep a layer and return it as kept. A layer of points becomes the active one.
+@contextlib.contextmanager
+def action(label: str) -> Iterator[None]:
+    """Make the block's changes one step of Undo. Afterwards, controls start from the stored values."""
+    _record_search()
+    tab = visit.current()
+    with tab.project.action(label):
+        yield
+    tab.restart_controls()
+    if tab.study and tab.study.points is not _active_data():
+        tab.study = None
 
-    If its name is taken it gets a number, unless it is to `replace` that layer, whose settings and runs go.
-    """
-    visit = _visit()
-    if not replace:
-        names = itertools.chain([layer.name], (f"{layer.name} ({n})" for n in itertools.count(2)))
-        name = next(each for each in names if each not in visit.slots)
-        layer = layer if name == layer.name else layer.renamed(name)
-    _forget(layer.name)
-    visit.slots[layer.name] = _Slot(layer, next(visit.counter), next(visit.counter))
+
+def add_layer(layer: Layer, files: Iterable[Upload] = (), *, activate: bool = True) -> Layer:
+    """Keep a layer with the `files` it was read from, and return it as kept. Points become active."""
+    with action(f"Add {layer.name}"):
+        layer = project().add_layer(layer, files)
     if activate and layer.holds == "points":
         set_active(layer.name)
     return layer
 
 
+def replace_layer(name: str, layer: Layer, label: str, files: Iterable[Upload] = ()) -> Layer:
+    """Give the named layer a new version, as a step of Undo with this `label`. Its runs and settings stay."""
+    with action(label):
+        return project().replace_layer(name, layer, files)
+
+
 def remove_layer(name: str) -> None:
-    """Drop a layer with its settings and runs."""
-    _forget(name)
-    _visit().slots.pop(name, None)
+    """Take out a layer, if it is still there. Undo brings it back with its settings and runs."""
+    with action(f"Remove {name}"):
+        if name in layers() or name in project().unreadable:
+            if name == _active_name():
+                jobs.forget(SEARCH_JOB)
+            project().remove_layer(name)
 
 
 def active_layer() -> Layer:
     """The layer of points that Discover and the later pages work on. With none, an `InputError`."""
-    visit, searchable = _visit(), point_layers()
-    if not searchable:
+    if (name := _active_name()) is None:
         raise InputError("There is no layer of points to search. Load a file or a sample on the Data page.")
-    if visit.active not in searchable:
-        visit.active = list(searchable)[-1]
-    return searchable[visit.active]
+    visit.current().note(project().key(name))
+    return layers()[name]
 
 
 def set_active(name: str) -> None:
     """Make the named layer of points the active one."""
-    visit = _visit()
-    if name != visit.active:
+    tab, key = visit.current(), project().key(name)
+    if name != _active_name():
         drop_search()
-        for slot in visit.slots.values():
-            slot.study = None
-    visit.active = name
+        tab.study = None
+    tab.active = key
+    tab.project.store.set("active", key, incidental=True)
 
 
 def choose_layer(label: str = "Layer", **options: Any) -> Layer:
     """Draw a select box for the active layer, and return that layer. `options` go to `st.selectbox`."""
-    key = "active-layer"
-    # Set every time, or on a new page the box would show the first layer.
-    st.session_state[key] = active_layer().name
-    st.selectbox(
-        label, point_layers(), key=key, on_change=lambda: set_active(st.session_state[key]), **options
-    )
+    names, active = list(point_layers()), active_layer().name
+    key = f"active-layer-{active}"
+    st.selectbox(label, names, names.index(active), key=key, on_change=_layer_chosen, args=(key,), **options)
     return active_layer()
 
 
 def study(layer: Layer | None = None) -> Study:
     """The layer's `Study`, which keeps geometry and shuffles between runs. It may be handed to a job."""
-    slot = _slot(layer)
-    if slot.study is None:
-        slot.study = Study(slot.layer.data)
-    return slot.study
+    tab, points = visit.current(), (layer or active_layer()).data
+    if tab.study is None or tab.study.points is not points:
+        tab.study = Study(points)
+    return tab.study
 
 
 def current_settings(layer: Layer | None = None) -> Settings:
     """The layer's settings, at first those that suit its columns. An `InputError` if no measure does."""
-    slot = _slot(layer)
-    if slot.settings is None:
-        slot.settings = first_settings(slot.layer)
-    return slot.settings
+    name = (layer or active_layer()).name
+    settings = project().settings(name)
+    visit.current().note(f"{project().key(name)}/settings")
+    return settings
 
 
-def adopt(settings: Settings, layer: Layer | None = None) -> None:
+def adopt(settings: Settings, layer: Layer | None = None, files: Iterable[Upload] = ()) -> None:
     """Set every control of Discover. A `layer` becomes the active one, and is added if its origin is new."""
-    if layer is not None:
-        same = [each for each in layers().values() if each.node == layer.node]
-        set_active((layer if layer in same else same[0] if same else add_layer(layer)).name)
-    slot = _slot(None)
-    slot.settings, slot.revision = settings, next(_visit().counter)
+    is_new = layer is not None and all(each.node != layer.node for each in layers().values())
+    with action(f"Add {layer.name}" if layer and is_new else "Change the settings"):
+        if layer is not None:
+            activate(layer, files)
+        project().set_settings(active_layer().name, settings)
+
+
+def activate(layer: Layer, files: Iterable[Upload] = ()) -> None:
+    """Make the layer with this one's origin active. If there is none, add this one."""
+    same = [name for name, each in layers().items() if each.node == layer.node]
+    set_active(layer.name if layer.name in same else same[0] if same else add_layer(layer, files).name)
 
 
 def keep(settings: Settings) -> None:
     """For Discover: store what its controls now say."""
-    _slot(None).settings = settings
+    tab, name = visit.current(), active_layer().name
+    key = f"{tab.project.key(name)}/settings"
+    with tab.project.store.lock:
+        if not tab.is_stale(key):
+            tab.project.set_settings(name, settings)
+            tab.wrote(key)
+
+
+def recall(name: str, default: Any = None, scope: Scope = "layer") -> Any:
+    """A copy of what `remember` has stored under this name, or else `default`."""
+    key = _page_key(name, scope)
+    visit.current().note(key)
+    return project().store.get(key, default)
+
+
+def remember(name: str, value: Any, scope: Scope = "layer", undo: str = "") -> None:
+    """Store JSON values in the project, or delete them with None. A label in `undo` makes it a step of Undo.
+
+    They belong to the "project", to the active "layer", or only to that layer's present "version".
+    """
+    tab, key = visit.current(), _page_key(name, scope)
+    with tab.project.action(undo) if undo else tab.project.store.lock:
+        if not tab.is_stale(key):
+            tab.project.store.set(key, value)
+            tab.wrote(key)
 
 
 def controls_key() -> str:
-    """A prefix for widget keys that changes with the active layer and with each `adopt`."""
-    return f"r{_slot(None).revision}"
+    """A prefix for widget keys. It changes with the active layer, and when stored values change elsewhere."""
+    name = _active_name()
+    return f"r{visit.current().restarts}-{project().key(name).partition('/')[2] if name else ''}"
 
 
-def identity() -> tuple[int, Settings]:
-    """What stands for the active layer under its present settings: a fitting `about` for a job."""
-    return _slot(None).number, current_settings()
+def identity() -> tuple[str, Settings]:
+    """What stands for the active layer's version under its present settings: a fitting `about` for a job."""
+    return project().key(active_layer().name, "version"), current_settings()
 
 
 def current_result() -> Result | None:
     """The final result for the active layer and its present settings, or None if there is none yet."""
+    _record_search()
     job = jobs.find(SEARCH_JOB)
     return job.value if job and job.succeeded and job.about == identity() else None
 
 
 def history() -> list[Run]:
-    """This visit's runs, newest first: the named ones, and the latest others up to `MOST_RUNS` in all."""
+    """The project's runs, newest first: the named ones, and the latest others."""
     _record_search()
-    return _visit().runs[::-1]
+    return project().runs
 
 
-def record(settings: Settings, result: Result, seconds: float, layer: Layer | None = None) -> None:
-    """Add a run to the history, or move it to the front. Discover's own runs get there by themselves."""
-    visit, name = _visit(), _slot(layer).layer.name
-    run = next((each for each in visit.runs if (each.layer, each.settings) == (name, settings)), None)
-    if run is None:
-        number = 1 + max((each.number for each in visit.runs), default=0)
-        run = Run(number, name, settings, len(result.regions), result.coverage, result.fitness, seconds)
-    visit.runs = [*(each for each in visit.runs if each is not run), run]
-    unnamed = [each for each in visit.runs[:-1] if not each.name]
-    if len(visit.runs) > MOST_RUNS and unnamed:
-        visit.runs.remove(unnamed[0])
+def name_run(run: Run, name: str) -> None:
+    """Name a run, which keeps it for good."""
+    project().name_run(run, name)
 
 
 def restore(run: Run) -> None:
-    """Go back to a run's layer and settings."""
-    adopt(run.settings, layers()[run.layer])
+    """Go back to a run's settings and layer. An earlier version is added beside the present one."""
+    adopt(run.settings, project().layer_of(run))
+
+
+def activate_layer_of(run: Run) -> None:
+    """Like `restore`, but leave the settings as they are."""
+    activate(project().layer_of(run))
 
 
 def drop_search() -> None:
@@ -208,24 +217,32 @@ def drop_search() -> None:
 
 
 def _record_search() -> None:
-    job = jobs.find(SEARCH_JOB)
+    job, held = jobs.find(SEARCH_JOB), project()
+
+    def record() -> None:
+        for name in held.layers:
+            if job and held.key(name, "version") == job.about[0]:
+                held.record(name, job.value, job.seconds)
+
     if job and job.succeeded:
-        memo(job, "recorded", lambda: record(job.about[1], job.value, job.seconds))
+        memo(job, "recorded", record)
 
 
-def _forget(name: str) -> None:
-    visit = _visit()
-    if name == visit.active:
-        jobs.forget(SEARCH_JOB)
-    visit.runs = [run for run in visit.runs if run.layer != name]
+def _active_name() -> str | None:
+    """The layer that the tab chose, or else the newest layer of points."""
+    tab, names = visit.current(), point_layers()
+    chosen = tab.project.store.get(tab.active, {}).get("name")
+    return chosen if chosen in names else next(reversed(names), None)
 
 
-def _slot(layer: Layer | None) -> _Slot:
-    return _visit().slots[(layer or active_layer()).name]
+def _active_data() -> Any:
+    return layers()[name].data if (name := _active_name()) else None
 
 
-def _visit() -> _Visit:
-    if "visit" not in st.session_state:
-        kola = from_sample("kola")
-        st.session_state["visit"] = _Visit({kola.name: _Slot(kola, -1, -1)}, kola.name)
-    return st.session_state["visit"]
+def _layer_chosen(key: str) -> None:
+    if st.session_state[key] in point_layers():
+        set_active(st.session_state[key])
+
+
+def _page_key(name: str, scope: Scope) -> str:
+    return keys.page("" if scope == "project" else project().key(active_layer().name, scope), name)

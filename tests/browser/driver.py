@@ -1,5 +1,6 @@
 """Starting the dashboard and driving it in Chromium, for the browser tests and the benchmark."""
 
+import copy
 import os
 import re
 import shutil
@@ -38,7 +39,7 @@ _SETTLED = """([quiet, jobs]) => {
     const working = document.querySelector('[class*="st-key-cancel"]');
     const busy = !app || !app.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
         || (working ? jobs : app.dataset.testScriptState !== "notRunning" || window.asked || window.heard)
-        || document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+        || document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], .leaving');
     window.heard = false;
     if (busy || !window.idleSince) window.idleSince = performance.now();
     return performance.now() - window.idleSince > quiet;
@@ -56,16 +57,17 @@ _NOTE_RERUN = """() => {
 def serve(log, *flags, env=None, start=None, cwd=ROOT):
     """Run the dashboard on a free loopback port, writing its output to `log`. Yields its URL and process.
 
-    `start` is the command's first words, if not this checkout's launcher.
+    `start` is the command's first words, if not this checkout's launcher. Projects are saved beside `log`.
     """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     start = start or [sys.executable, "-c", "import sys, regiondisc.cli.launch as m; m.launch(sys.argv[1:])"]
     command = [*start, f"--server.port={port}", "--server.headless=true", *flags]
+    data = {"REGIONDISC_DATA_FOLDER": str(Path(log).with_name("data"))}
     with open(log, "w") as output:
         process = subprocess.Popen(
-            command, cwd=cwd, stdout=output, stderr=output, env=os.environ | (env or {})
+            command, cwd=cwd, stdout=output, stderr=output, env=os.environ | data | (env or {})
         )
     base = "".join(f"/{flag.partition('=')[2]}" for flag in flags if "baseUrlPath" in flag)
     url = f"http://127.0.0.1:{port}{base}"
@@ -85,6 +87,11 @@ def _wait_for(url, process, log):
         except OSError:
             time.sleep(0.05)
     raise RuntimeError(f"The dashboard did not start:\n{Path(log).read_text()}")
+
+
+def owner_path(log):
+    """The path of the link that the launcher printed, to give to `Dashboard.open`."""
+    return re.search(r"login\?token=\w+", Path(log).read_text())[0]
 
 
 def start_chromium(playwright):
@@ -108,7 +115,7 @@ class Dashboard:
         self.context.route(re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])"), self._block)
         self.context.add_init_script(_WATCH_SOCKET)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(PATIENCE * 1000 / 2)
+        self.context.set_default_timeout(PATIENCE * 1000 / 2)
 
     def _block(self, route):
         self.blocked.append(urlsplit(route.request.url).hostname)
@@ -118,6 +125,18 @@ class Dashboard:
         """Start a new visit at a page's own address, such as "data"."""
         self.page.goto(f"{self.url}/{path}")
         return self.wait()
+
+    def reload(self):
+        """Reload the tab, as with F5."""
+        self.page.reload()
+        return self.wait()
+
+    def another_tab(self):
+        """A second tab of the same browser, at this one's address."""
+        tab = copy.copy(self)
+        tab.page = self.context.new_page()
+        tab.page.goto(self.page.url)
+        return tab.wait()
 
     def go(self, title):
         """Change page within the visit, by the navigation bar."""
@@ -204,9 +223,9 @@ class Dashboard:
     def download(self, label):
         """Press a download button and return the file's bytes."""
         with self.page.expect_download() as download:
-            self.page.get_by_test_id("stDownloadButton").filter(has_text=label).locator(
-                "button"
-            ).first.click()
+            buttons = self.page.locator('[class*="st-key-download-"], [data-testid="stDownloadButton"]')
+            buttons.filter(has_text=label).locator("button:visible").first.click()
+        self.wait()
         return Path(download.value.path()).read_bytes()
 
     def click_map(self, x, y):

@@ -16,6 +16,7 @@ from regiondisc.examples import EXAMPLES
 from regiondisc.layers.layer import from_source
 from regiondisc.layers.sources import Upload
 from regiondisc.measures import MEASURES
+from regiondisc.project import runs
 from regiondisc.settings import Settings
 from regiondisc.ui import search, state
 
@@ -144,10 +145,10 @@ def test_settings_survive_another_page_and_belong_to_their_layer():
 
 
 def test_old_results_are_freed_and_the_history_is_bounded(monkeypatch):
-    monkeypatch.setattr(state, "MOST_RUNS", 3)
+    monkeypatch.setattr(runs, "MOST_RUNS", 3)
     visit = Visit(EXAMPLES["colocation"].settings.replace(permutations=19))
     first = weakref.ref(visit.job.value)
-    visit.ask(state.history)[0].name = "kept"
+    visit.ask(lambda: state.name_run(state.history()[0], "kept"))
     for th in (1.1, 1.2, 1.3, 1.4):
         visit.set("slider", "Threshold", th)
     assert [run.settings.measure.th for run in visit.ask(state.history)] == [1.4, 1.3, 1]

@@ -1,14 +1,17 @@
 """The Combine page's choices and actions: which layer, which step, Apply and Undo."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from ...errors import InputError
 from ...layers.layer import Layer, from_sample
 from ...layers.origin import StepNode
+from ...layers.sources import Upload
 from ...layers.steps import STEPS, AnyWithin, StackLayers, Step, fits
 from .. import state
 from ..widgets.text import plain, show_notices
-from .step_form import OTHER_LAYER
+from .step_form import OTHER_LAYER, raster_files
 
 _LAYER, _STEP, _NAME = "combine-layer", "combine-step", "combine-name"
 
@@ -20,7 +23,8 @@ def choose_layer() -> Layer:
         raise InputError("There is no layer to work on. Load a file or a sample on the Data page.")
     if st.session_state.get(_LAYER) not in layers:
         st.session_state[_LAYER] = state.active_layer().name if state.point_layers() else next(iter(layers))
-    return layers[st.selectbox("Layer", layers, key=_LAYER)]
+    start = list(layers).index(st.session_state[_LAYER])
+    return layers[st.selectbox("Layer", layers, start, key=_LAYER)]
 
 
 def choose_step(layer: Layer) -> type[Step] | None:
@@ -59,7 +63,8 @@ def show_apply(draft: Layer) -> None:
     step = draft.node.step
     own_name = " + ".join(step.names) if isinstance(step, StackLayers) else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.button("Apply", type="primary", on_click=_apply, args=(draft, own_name))
+        arguments = draft, own_name, raster_files(step)
+        st.button("Apply", f"apply-{state.controls_key()}", type="primary", on_click=_apply, args=arguments)
         st.text_input(
             "Name of a new layer",
             key=_NAME,
@@ -85,7 +90,8 @@ def show_history(layer: Layer) -> None:
         st.markdown(f"{number}\\. {each.node.step.title}")
         st.caption(plain(each.report))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Undo the last step", on_click=_undo, args=(layer,), icon=":material/undo:")
+        key = f"undo-step-{state.controls_key()}"
+        st.button("Undo the last step", key, on_click=_undo, args=(layer,), icon=":material/undo:")
         if layer.holds == "points" and st.button("Search this layer", icon=":material/travel_explore:"):
             state.set_active(layer.name)
             st.switch_page("pages/discover.py")
@@ -108,30 +114,30 @@ def _start_example() -> None:
     _show(wells.name, AnyWithin.function)
 
 
-def _apply(draft: Layer, own_name: str) -> None:
+def _apply(draft: Layer, own_name: str, files: list[Upload]) -> None:
+    assert isinstance(draft.node, StepNode)
+    layer = state.layers().get(draft.name)
     if name := st.session_state[_NAME].strip() or own_name:
-        _show(state.add_layer(draft.renamed(name)).name)
-    else:
-        _replace(draft)
+        _show(state.add_layer(draft.renamed(name), files).name)
+    elif layer is not None and layer.node == draft.node.inputs[0]:  # Another tab may have changed it.
+        _replace(layer.name, draft, draft.node.step.title, files)
 
 
 def _undo(layer: Layer) -> None:
-    """A step that made a new layer is undone by removing that layer."""
-    previous = layer.previous
+    """Go back to before the last step. If that step made this layer beside another, the layer goes."""
+    previous, layers = layer.previous, state.layers()
     assert previous is not None
-    if previous.name == layer.name:
-        _replace(previous)
+    if layers.get(layer.name) is not layer:
         return
-    state.remove_layer(layer.name)
-    if previous.name not in state.layers():
-        state.add_layer(previous)
-    _show(previous.name)
+    beside = [name for name, each in layers.items() if each.node == previous.node]
+    if beside and previous.node not in state.project().versions(layer.name):
+        state.remove_layer(layer.name)
+        _show(beside[0])
+    else:
+        _replace(layer.name, previous, f"Take the last step off {layer.name}")
 
 
-def _replace(layer: Layer) -> None:
-    """Put a layer in its namesake's place. The last search's settings stay, if their columns do."""
-    last = next((run.settings for run in state.history() if run.layer == layer.name), None)
-    state.add_layer(layer, replace=True)
-    if last and set(last.measure.column_names()) <= set(layer.data.columns):
-        state.adopt(last)
-    _show(layer.name)
+def _replace(name: str, layer: Layer, label: str, files: Iterable[Upload] = ()) -> None:
+    if state.replace_layer(name, layer, label, files).holds == "points":
+        state.set_active(name)
+    _show(name)

@@ -21,6 +21,7 @@ from .step_suggestions import completed, suggestions
 
 MOST_VALUES = 1000
 OTHER_LAYER = "combine-other"
+_RASTER = "combine-raster"
 
 
 def show_heading(kind: type[Step]) -> None:
@@ -48,6 +49,12 @@ def draft(kind: type[Step], layer: Layer, controls: Any) -> Layer | None:
     return _remembered("draft", (step, layer, *others), lambda: from_step(step, layer, *others))
 
 
+def raster_files(step: Step) -> list[Upload]:
+    """The GeoTIFF that the form of this step holds, if any."""
+    file = st.session_state.get(_RASTER) if "raster" in step.needs else None
+    return [Upload(file.name, file.getvalue())] if file else []
+
+
 def _remembered(name: str, about: Any, make: Callable[[], Layer]) -> Layer:
     key = f"combine {name}"
     if st.session_state.get(key, (None,))[0] != about:
@@ -70,7 +77,7 @@ def _other_layers(kind: type[Step], layer: Layer) -> list[Layer]:
     if len(kind.needs) == 1:
         return []
     if kind.needs[1] == "raster":
-        file = st.file_uploader("GeoTIFF", ["tif", "tiff"])
+        file = st.file_uploader("GeoTIFF", ["tif", "tiff"], key=_RASTER)
         if file is None:
             return []
         upload = Upload(file.name, file.getvalue())
@@ -79,7 +86,9 @@ def _other_layers(kind: type[Step], layer: Layer) -> list[Layer]:
     if kind is StackLayers:
         names = st.multiselect("Other layers", partners, list(partners)[:1])
     else:
-        names = [st.selectbox("Other layer", partners, key=OTHER_LAYER)] if partners else []
+        chosen = st.session_state.get(OTHER_LAYER)
+        start = list(partners).index(chosen) if chosen in partners else 0
+        names = [st.selectbox("Other layer", partners, start, key=OTHER_LAYER)] if partners else []
     return [partners[name] for name in names]
 
 

@@ -6,12 +6,13 @@ from pathlib import PurePath
 import streamlit as st
 
 from ...layers.layer import from_sample
-from ...layers.read import Database, ReadOptions, Upload
+from ...layers.read import Database, Upload
 from ...layers.sources import COMPANIONS
 from ...samples import SAMPLES
 from .. import shell, state
+from ..widgets.inputs import taken
 from ..widgets.text import counted, plain
-from .drafts import Draft, show, shown_layer, unread
+from .drafts import add_database, add_files, shown_layer, turn_to, unread, waiting
 
 ALLOW_DATABASES = "REGIONDISC_ALLOW_DATABASES"
 _LOOPBACK = {"localhost", "127.0.0.1", "::1", "[::1]"}
@@ -51,22 +52,35 @@ def add_data() -> None:
 
 
 def layer_list() -> None:
-    """Draw the choice among this visit's layers, and a button to remove one."""
-    layers, shown = state.layers(), shown_layer()
-    if shown is None:
+    """Draw the choice among the layers and the sources that wait, and a button to remove a layer."""
+    for name in state.project().unreadable:
+        st.button(plain(f"Remove {name}"), f"remove-{name}", on_click=state.remove_layer, args=(name,))
+    sources, shown = waiting(), shown_layer()
+    titles = {name: name for name in state.layers()} | {key: draft.title for key, draft in sources.items()}
+    if not titles:
         return
     st.subheader("Layers", anchor=False)
-    st.session_state["data-layer"] = shown.name
+    chosen = next((key for key, draft in sources.items() if draft in unread()), shown and shown.name)
+    key = f"data-layer-{chosen}"
     st.radio(
         "Layers",
-        list(layers),
-        format_func=plain,
-        captions=[_size(name) for name in layers],
-        key="data-layer",
-        on_change=lambda: _turn_to(st.session_state["data-layer"]),
+        list(titles),
+        list(titles).index(chosen) if chosen else None,
+        lambda each: plain(titles[each]),
+        captions=["not loaded yet" if each in sources else _size(each) for each in titles],
+        key=key,
+        on_change=lambda: turn_to(st.session_state[key]),
         label_visibility="collapsed",
     )
-    st.button("Remove this layer", icon=":material/delete:", on_click=state.remove_layer, args=(shown.name,))
+    if shown is None or unread():
+        return
+    st.button(
+        "Remove this layer",
+        f"remove-{shown.name}",
+        icon=":material/delete:",
+        on_click=state.remove_layer,
+        args=(shown.name,),
+    )
 
 
 def grouped(uploads: list[Upload]) -> dict[str, list[Upload]]:
@@ -90,15 +104,10 @@ def _size(name: str) -> str:
 
 
 def _take_uploads(key: str) -> None:
-    """Move the files out of the upload box, which then starts empty. Parts that came earlier join them."""
-    earlier = {draft.title: draft.source for draft in unread()}
+    """Move the files out of the upload box, which then starts empty."""
     unread().clear()
-    for title, parts in grouped(
-        [Upload(file.name, file.getvalue()) for file in st.session_state[key]]
-    ).items():
-        before = earlier.get(title)
-        by_name = {part.name: part for part in [*(before if isinstance(before, list) else ()), *parts]}
-        unread().append(Draft(title, list(by_name.values())))
+    for title, parts in grouped(taken(st.session_state[key])).items():
+        add_files(title, parts)
     st.session_state["data-uploads"] += 1
 
 
@@ -111,12 +120,7 @@ def _sample_picker() -> None:
 def _add_sample(name: str) -> None:
     layer = from_sample(name)
     same = [each for each in state.layers().values() if each.node == layer.node]
-    _turn_to((same[0] if same else state.add_layer(layer)).name)
-
-
-def _turn_to(name: str) -> None:
-    unread().clear()
-    show(name)
+    turn_to((same[0] if same else state.add_layer(layer)).name)
 
 
 def _database_form() -> None:
@@ -137,5 +141,5 @@ def _database_form() -> None:
         query = st.text_area("Query", placeholder="Leave empty to choose a table")
         if st.form_submit_button("Connect"):
             with shell.explained():
-                database = Database(address)
-                unread()[:] = [Draft(database.name, database, ReadOptions(query=query.strip() or None))]
+                unread().clear()
+                add_database(Database(address), query.strip() or None)

@@ -12,7 +12,6 @@ from ...errors import InputError
 from ...examples import EXAMPLES, Example
 from ...measures import MEASURES, Measure
 from ...measures.shared.numeric import fitting_transform
-from ...project.first_settings import first_measure
 from ...settings import Settings
 from .. import state
 from ..widgets.charts import show_chart
@@ -43,11 +42,9 @@ def choose_question() -> type[Measure]:
 
 def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
     """Draw all controls for this kind of measure, and keep what they say. If that is invalid, raise."""
-    settings, key = state.current_settings(), state.controls_key()
-    measure = settings.measure
-    if type(measure) is not kind:
-        measure = first_measure(kind, points, measure)
-    own_key = f"{key}-{kind.__name__}"
+    settings = state.project().question(state.active_layer().name, kind)
+    measure, key = settings.measure, f"{state.controls_key()}-{kind.__name__}"
+    own_key = f"{key}-measure"
     others = [name for name in measure.parameters() if name != "transform"]
     own = controls(measure, points, own_key, advanced=False, names=others, tips=True)
     if "transform" in measure.parameters():

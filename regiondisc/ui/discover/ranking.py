@@ -15,6 +15,7 @@ from ...measures.shared.wording import percent
 from ...result import Result
 from ...space.wgs84 import on_earth
 from .. import state
+from ..widgets.downloads import download_button
 from ..widgets.tables import show_table
 from ..widgets.text import counted
 from .region import show_sentence
@@ -76,22 +77,20 @@ def show_ranking(result: Result, provisional: bool) -> None:
         st.caption(P_VALUES)
 
 
-def show_downloads(result: Result, footprints: bool) -> None:
-    """The regions, with the outlines that the map shows, and the labelled points."""
+def show_downloads(result: Result) -> None:
+    """The regions' footprints, and the labelled points."""
     shapes = "geojson" if on_earth(result.points.crs) else "gpkg"
     files = {
-        "regions": (shapes, "footprints" if footprints else "regions"),
+        "regions": (shapes, "footprints"),
         "labelled points": ("csv", "points"),
     }
     with st.container(horizontal=True):
         for name, (ending, part) in files.items():
-            st.download_button(
+            download_button(
                 f"{name.capitalize()} ({FORMATS[ending].title})",
                 functools.partial(to_bytes, result, ending, part=part),
                 f"{name.replace(' ', '_')}.{ending}",
                 FORMATS[ending].mime,
-                on_click="ignore",
-                icon=":material/download:",
                 size="small",
             )
 

@@ -8,6 +8,8 @@ from ...layers.sources import Upload
 from ...project.recipe import Recipe
 from ...settings import Settings
 from .. import state
+from ..widgets.downloads import download_button
+from ..widgets.inputs import taken
 from ..widgets.text import plain, show_notices
 from .exports import file_name
 
@@ -17,9 +19,7 @@ def show_recipe(layer: Layer, settings: Settings) -> None:
     recipe = Recipe.of(layer, settings)
     st.subheader("Repeat this search", anchor=False)
     name = file_name(layer, "recipe", "json")
-    st.download_button(
-        "Save recipe", recipe.to_json(), name, "application/json", on_click="ignore", icon=":material/save:"
-    )
+    download_button("Save recipe", recipe.to_json, name, "application/json", icon=":material/save:")
     st.caption(
         "A recipe names your files and holds every step and setting, but not the data. Keep it in one folder "
         "with the files. Open it here later, or type:"
@@ -43,7 +43,8 @@ def open_recipe() -> None:
     if uploads is None:
         return
     with collect_notices() as notices:
-        state.adopt(recipe.settings, recipe.layer_from(uploads, loaded))
+        state.adopt(recipe.settings, recipe.layer_from(uploads, loaded), uploads)
+    taken([file, *st.session_state.get(f"recipe-files-{turn}", ())])
     st.session_state["recipe turn"] += 1
     st.session_state["recipe opened"] = state.identity(), file.name, notices
     st.rerun()

@@ -50,11 +50,12 @@ def one_of(
     blank: str | None = None,
     name: Callable[[Any], str] = str,
 ) -> Any:
-    """A select box that starts at `value`. Given a word for `blank`, it can be cleared to None."""
-    options = list(dict.fromkeys([*options, *([] if value is None else [value])]))
-    if key not in st.session_state and value is not None:
-        st.session_state[key] = value
-    return st.selectbox(label, options, None if blank else 0, name, key, hint, placeholder=blank)
+    """A select box that starts at `value`. Given a word for `blank`, that is an option, and gives None."""
+    options = list(dict.fromkeys([*([None] if blank else []), *options, *([] if value is None else [value])]))
+    start = options.index(value) if value in options else 0
+    return st.selectbox(
+        label, options, start, lambda each: str(blank) if each is None else name(each), key, hint
+    )
 
 
 def one_class(
@@ -166,12 +167,12 @@ def _chips(
     key: str,
     on_change: Any = "rerun",
 ) -> list[Any]:
-    if key not in st.session_state:
-        st.session_state[key] = list(value)
+    chosen = list(st.session_state.get(key, value))
     # The browser knows options by name only, so each name appears once, and what is chosen has the last word.
-    options = {name(each): each for each in [*offered, *st.session_state[key]]}
+    options = {name(each): each for each in [*offered, *chosen]}
+    start = [options[each] for each in dict.fromkeys(map(name, chosen))]
     return st.multiselect(
-        label, options.values(), None, name, key, hint, on_change, placeholder="none", select_all=False
+        label, options.values(), start, name, key, hint, on_change, placeholder="none", select_all=False
     )
 
 

@@ -19,6 +19,7 @@ import streamlit as st
 from ...core.parameters import Configurable, Parameter
 from ...space.frame import Frame
 from . import class_controls
+from .inputs import text_box
 from .text import plain
 
 
@@ -64,7 +65,7 @@ def control(
     if kind == "flag":
         return st.toggle(label, bool(value), key=key, help=hint)
     if kind == "text":
-        return st.text_input(label, value or "", key=key, help=hint).strip() or None
+        return text_box(label, value or "", key, help=hint) or None
     if kind in ("choice", "column"):
         options = declaration.choices if kind == "choice" else column_choices(points, declaration.holds)
         blank, name = (declaration.when_unset, _spaced) if kind == "choice" else ("none", str)
@@ -120,10 +121,10 @@ def _number(declaration: Parameter, value: float | None, points: gpd.GeoDataFram
         for each in (declaration.low, declaration.high, value)
     )
     optional = declaration.default is None
-    if (
-        optional and key not in st.session_state
-    ):  # given as `value`, it would come back whenever the box is cleared
-        st.session_state[key] = shown
+    if optional:
+        # Given as `value`, it would come back whenever the box is cleared. It is sent with every rerun,
+        # since a slow browser may not have drawn the box by the next.
+        st.session_state[key] = st.session_state.get(key, shown)
     typed = st.number_input(
         label_of(declaration) + (f" ({plain(unit)})" if unit else ""),
         low,

@@ -1,0 +1,304 @@
+"""A project: layers, their settings and their runs, with undo and redo."""
+
+import itertools
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal, Self
+
+from ..errors import InputError, listing
+from ..export.writing import AnyPath, write_whole
+from ..layers.layer import Layer
+from ..layers.limits import check_file
+from ..layers.origin import Node
+from ..layers.sources import Upload, source_files
+from ..measures import Measure
+from ..result import Result
+from ..settings import Settings
+from ..study import Study
+from . import archive, keys, runs
+from .first_settings import first_settings, fit, for_question
+from .runs import Run, node_of, settings_of
+from .sources import Sources
+from .store import Store
+from .undo import UndoStack
+
+Scope = Literal["project", "layer", "version"]
+
+
+class Project:
+    """Layers with their data, the settings of each, and the runs made on them.
+
+    ``Project()`` is an empty one in memory, and `Project.open` reads a file from the dashboard or from
+    `save`. Layers are addressed by name. `history` has ``undo()`` and ``redo()``.
+
+    Parameters
+    ----------
+    store
+        Where the contents are held. The dashboard gives one that saves every change.
+
+    Examples
+    --------
+    >>> from regiondisc.layers.layer import from_sample
+    >>> project = Project()
+    >>> project.remove_layer(project.add_layer(from_sample("kola")).name)
+    >>> project.history.undo()
+    True
+    >>> len(project.layers["Kola soils"].data)
+    606
+    """
+
+    def __init__(self, store: Store | None = None) -> None:
+        self.store = store or Store()
+        self.history, self.sources = UndoStack(self.store), Sources(self.store)
+        self._made: dict[tuple[str, Node], Layer | str] = {}
+
+    @classmethod
+    def open(cls, path: AnyPath) -> Self:
+        """Read a project file. No other file, and no database, is opened.
+
+        Parameters
+        ----------
+        path
+            A ``.regiondisc`` file.
+        """
+        project, name = cls(), os.fspath(path)
+        try:
+            with open(os.path.expanduser(path), "rb") as file:
+                check_file(name, os.fstat(file.fileno()).st_size)
+                archive.unpack(name, file.read(), project.store)
+        except OSError as error:
+            raise InputError(f"{name!r} cannot be read: {error.strerror}. Check its name.") from error
+        return project
+
+    def save(self, path: AnyPath, *, overwrite: bool = False) -> None:
+        """Write the project with its data as one file, whole or not at all.
+
+        Parameters
+        ----------
+        path
+            By custom, it ends in ``.regiondisc``.
+        overwrite
+            Whether to replace a file that exists, such as an earlier copy of the project.
+        """
+        write_whole(path, archive.pack(self.store), overwrite=overwrite)
+
+    @property
+    def name(self) -> str:
+        """The name that it was given, if any. It can be set."""
+        return self.store.get("name", "")
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.store.set("name", name.strip() or None)
+
+    @property
+    def layers(self) -> dict[str, Layer]:
+        """The layers by name, oldest first. Each is read when first needed; see also `unreadable`."""
+        return {name: layer for name, layer in self._all_layers().items() if isinstance(layer, Layer)}
+
+    @property
+    def unreadable(self) -> dict[str, str]:
+        """The layers that are kept but cannot be made here, each with the reason."""
+        return {name: reason for name, reason in self._all_layers().items() if isinstance(reason, str)}
+
+    @property
+    def runs(self) -> list[Run]:
+        """The runs, newest first: all named ones, and the latest others."""
+        return runs.all_runs(self.store)
+
+    def add_layer(
+        self, layer: Layer, files: Iterable[Upload] | None = None, incidental: bool = False
+    ) -> Layer:
+        """Keep a layer with a copy of its data, and return it as kept. A name that is taken gets a number.
+
+        Parameters
+        ----------
+        layer
+            The layer.
+        files
+            The uploads that it was read from. If None, its files are read from their paths.
+        incidental
+            Whether this is no work of the user's, and so nothing to undo.
+        """
+        with self.action(f"Add {layer.name}"):
+            taken = {
+                entry["name"]: entry["place"]
+                for entry in map(self.store.get, self.store.matching(keys.LAYER))
+            }
+            names = itertools.chain([layer.name], (f"{layer.name} ({n})" for n in itertools.count(2)))
+            name, key = next(each for each in names if each not in taken), f"layers/{secrets.token_hex(4)}"
+            entry = {"name": name, "place": 1 + max(taken.values(), default=0)}
+            self.store.set(key, entry | {"version": self._add_version(key, layer, files)}, incidental)
+            return self.layers[name]
+
+    def replace_layer(self, name: str, layer: Layer, files: Iterable[Upload] | None = None) -> Layer:
+        """Make `layer` the next version of the named one. The runs stay, and the settings if they fit.
+
+        Parameters
+        ----------
+        name
+            The layer to replace. It keeps this name.
+        layer, files
+            As for `add_layer`.
+        """
+        with self.action(f"Change {name}"):
+            key = self.key(name)
+            self.store.set(key, self.store.get(key) | {"version": self._add_version(key, layer, files)})
+            if (text := self.store.text(f"{key}/settings")) and not fit(settings_of(text), layer):
+                self.store.set(f"{key}/settings", None)
+            return self.layers[name]
+
+    def remove_layer(self, name: str) -> None:
+        """Take out the layer of this `name`, with its settings and runs."""
+        with self.action(f"Remove {name}"):
+            self.store.set(self.key(name), None)
+        self._all_layers()
+
+    def versions(self, name: str) -> list[Node]:
+        """The origins that the layer of this `name` has had."""
+        return [
+            node_of(self.store.text(key)) for key in self.store.matching(f"{self.key(name)}/versions/[0-9]+")
+        ]
+
+    def settings(self, name: str) -> Settings:
+        """The settings of the layer of this `name`: at first, those that suit its columns."""
+        with self.store.lock:
+            key = f"{self.key(name)}/settings"
+            if self.store.text(key) is None:
+                self.store.set(key, first_settings(self.layers[name]).to_dict(), incidental=True)
+            return settings_of(self.store.text(key))
+
+    def set_settings(self, name: str, settings: Settings) -> None:
+        """Give the layer of this `name` new `settings`. Those of its former question are kept too."""
+        with self.store.transaction():
+            key = self.key(name)
+            text = self.store.text(f"{key}/settings")
+            if text and (before := settings_of(text)) == settings:
+                return
+            if text and before.measure.key != settings.measure.key:
+                self.store.set(f"{key}/questions/{before.measure.key}", before.to_dict())
+            self.store.set(f"{key}/settings", settings.to_dict())
+
+    def question(self, name: str, kind: type[Measure]) -> Settings:
+        """The last settings, or else the first, of the layer of this `name` for a `kind` of measure."""
+        present, layer = self.settings(name), self.layers[name]
+        if type(present.measure) is kind:
+            return present
+        text = self.store.text(f"{self.key(name)}/questions/{kind.key}")
+        return (
+            settings_of(text)
+            if text and fit(settings_of(text), layer)
+            else for_question(kind, layer, present)
+        )
+
+    def record(self, name: str, result: Result, seconds: float = 0.0) -> Run:
+        """Keep a search as a run.
+
+        Parameters
+        ----------
+        name
+            The layer that was searched, as it is now.
+        result
+            What the search gave.
+        seconds
+            How long it took.
+        """
+        with self.store.lock:
+            key = self.key(name)
+            runs.record(self.store, key, self.store.get(key)["version"], result.settings, result, seconds)
+            return self.runs[0]
+
+    def name_run(self, run: Run, name: str) -> None:
+        """Give a `run` a `name`, which keeps it for good. An empty one takes the name away."""
+        with self.store.lock:
+            if entry := self.store.get(run.key):
+                self.store.set(run.key, entry | {"name": name.strip()})
+
+    def layer_of(self, run: Run) -> Layer:
+        """The layer as it was when a `run` was made."""
+        return self.sources.layer(run.node).renamed(run.layer)
+
+    def result(self, run: Run) -> Result:
+        """Repeat a `run`, on its own version of the layer."""
+        return Study(self.layer_of(run).data).run(run.settings)
+
+    def recall(self, name: str, layer: str = "", scope: Scope = "layer") -> Any:
+        """What a page of the dashboard keeps under a `name`, as JSON values, or None.
+
+        Parameters
+        ----------
+        name
+            The page's name for it.
+        layer
+            The layer that it belongs to, unless the scope is the project.
+        scope
+            Whether it is kept for the project, for the layer, or only for the layer's present version.
+        """
+        return self.store.get(keys.page(self.key(layer, scope), name))
+
+    def key(self, name: str, scope: Scope = "layer") -> str:
+        """The store's key for the layer of this `name`, or by `scope` for its version or the project."""
+        if scope == "project":
+            return ""
+        with self.store.lock:
+            entries = {key: self.store.get(key) for key in self.store.matching(keys.LAYER)}
+        for key, entry in entries.items():
+            if entry["name"] == name:
+                return key if scope == "layer" else f"{key}/versions/{entry['version']}"
+        names = listing(entry["name"] for entry in entries.values())
+        raise InputError(f"There is no layer {name!r}. The project has {names or 'none'}.")
+
+    @contextmanager
+    def action(self, label: str) -> Iterator[None]:
+        """Make the block's changes one step of undo, under a `label`. Data that is out of its reach goes."""
+        store = self.store
+        with store.lock:
+            outermost, named = not store.in_transaction, keys.checksums(store, store.matching())
+            with self.history.action(label):
+                yield
+            if outermost:
+                with store.transaction():
+                    needed = keys.in_use(store, self.history.changed_keys())
+                    for key in set(store.matching()).difference(needed):
+                        store.set(key, None, incidental=True)
+                for checksum in named - keys.checksums(store, needed):
+                    store.drop_file(checksum)
+
+    def _add_version(self, key: str, layer: Layer, files: Iterable[Upload] | None) -> int:
+        if files is None:
+            paths = [node.path for node in self.sources.lacking(layer.node) if node.kind == "file"]
+            found = [file for path in paths if os.path.exists(path) for file in source_files(path)]
+            files = [Upload(file.name, file.read()) for file in found]
+        added = self.sources.add_files(files)
+        self.sources.keep(layer)
+        versions = {
+            node_of(self.store.text(each)): int(each.rpartition("/")[2])
+            for each in self.store.matching(f"{key}/versions/[0-9]+")
+        }
+        number = versions.get(layer.node, 1 + max(versions.values(), default=0))
+        self.store.set(f"{key}/versions/{number}", layer.origin, incidental=True)
+        for unused in set(added.values()) - keys.checksums(self.store, self.store.matching()):
+            self.store.drop_file(unused)
+        return number
+
+    def _all_layers(self) -> dict[str, Layer | str]:
+        """Each layer, or why it cannot be made. Those that have been removed are let go."""
+        store = self.store
+        with store.lock:
+            entries = sorted(
+                (store.get(key)["place"], key, store.get(key)) for key in store.matching(keys.LAYER)
+            )
+            wanted = [
+                (entry["name"], node_of(store.text(f"{key}/versions/{entry['version']}")))
+                for _, key, entry in entries
+            ]
+            self._made = {each: self._made.get(each) or self._make(*each) for each in wanted}
+            return {name: layer for (name, _), layer in self._made.items()}
+
+    def _make(self, name: str, node: Node) -> Layer | str:
+        try:
+            return self.sources.named(node, name)
+        except InputError as error:
+            return str(error)
