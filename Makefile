@@ -24,7 +24,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --editable ".[raster,postgis]"
+	$(BIN)/python -m pip install --editable ".[raster,postgis,netcdf]"
 	touch $@
 
 .venv/installed-%: pyproject.toml requirements.txt | $(BIN)/python

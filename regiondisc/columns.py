@@ -159,9 +159,11 @@ def is_bookkeeping(table: pd.DataFrame, name: str) -> bool:
     metadata = Metadata(table)
     if name in metadata.coordinates or name in metadata.flags:
         return True
-    if bookkeeping.names_label(name) or bookkeeping.names_flag(name):
+    if bookkeeping.names_flag(name):
         return True
-    if bookkeeping.names_position(name, table.columns):
+    if kind(table[name]) == "boolean":  # Stacking layers makes yes/no columns with names such as "well".
+        return False
+    if bookkeeping.names_label(name) or bookkeeping.names_position(name, table.columns):
         return True
     if kind(table[name]) != "number":
         return False

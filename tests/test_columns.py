@@ -71,6 +71,7 @@ def test_bookkeeping_is_left_out_by_name_or_by_its_values():
         year=np.sort(rng.integers(1990, 2020, 150)),
     )
     assert columns.usable_columns(points, "number") == [*measured, "trend", "year"]
+    assert columns.usable_columns(table(lonlat, well=lonlat[:, 0] > -73.5), "boolean") == ["well"]
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import dataclasses
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import PurePath, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from .origin import (
 )
 from .read import load
 from .report import LoadReport
-from .sources import COMPANIONS, Database, Source, as_source
+from .sources import COMPANIONS, Database, Source, as_source, companion_names
 from .steps import Holds, Step, holds, read_raster
 
 
@@ -78,7 +78,11 @@ def from_source(
         node = SourceNode("database", source.name, (*row_checksum(data).items(),), shape, options)
     else:
         sha256 = file_checksums(source)
-        main = next((each for each in sha256 if Path(each).suffix.lower() in COMPANIONS), next(iter(sha256)))
+        companions = {name for each in sha256 for name in companion_names(PurePath(each))}
+        main = min(
+            sha256,
+            key=lambda each: (each.lower() in companions, PurePath(each).suffix.lower() not in COMPANIONS),
+        )
         path = os.path.abspath(os.path.expanduser(source)) if isinstance(source, str | os.PathLike) else main
         node = SourceNode("file", path, (*sha256.items(),), shape, options)
     return Layer(name or _default_name(node), data, report, node, set_aside)

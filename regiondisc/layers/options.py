@@ -53,14 +53,19 @@ class ReadOptions(Configurable):
     day_first: bool | None = parameter(
         "flag", "Day before month", "Whether 01/02/2024 is in February.", default=None
     )
-    negative_limits: bool = parameter(
-        "flag", "Negative numbers are detection limits", "For files that write <0.5 as -0.5.", default=False
+    negative_limits: bool | None = parameter(
+        "flag", "Negative numbers are detection limits", "For files that write <0.5 as -0.5.", default=None
     )
-
     verbatim: tuple[str, ...] | None = parameter(
         "columns",
         "Columns to leave as they are",
         "They are not read as numbers, dates, missing values or marks of censoring.",
+        default=None,
+    )
+    fill_down: bool | None = parameter(
+        "flag",
+        "Blank coordinates repeat the row above",
+        "For files that give a station's name and place only in its first row.",
         default=None,
     )
 
@@ -84,11 +89,16 @@ def _encoding_name(name: str) -> str:
         raise InputError(f"encoding is {name!r}, which is not known. Give a name such as 'cp1251'.") from None
 
 
+def names_a_file(crs: Any) -> bool:
+    """Whether the definition of a coordinate system would make PROJ open a file by its path."""
+    return re.search(r"(init|grids|file)\s*=\s*\S*[/\\]", str(crs)) is not None
+
+
 def _crs_text(crs: Any) -> str:
     from pyproj import CRS
     from pyproj.exceptions import CRSError
 
-    if re.search(r"(init|grids|file)\s*=\s*\S*[/\\]", str(crs)):
+    if names_a_file(crs):
         raise InputError("crs names a file to open, which is not allowed. Give a code such as 'EPSG:4326'.")
     try:
         parsed = CRS.from_user_input(crs)

@@ -21,8 +21,9 @@ import pandas as pd
 from ..errors import InputError, listing
 from ..samples import SAMPLES
 from .options import ReadOptions
-from .sources import Database, Source, Upload, source_files
+from .sources import LOG_ENDING, RASTER_NOTES_ENDING, Database, File, Source, Upload, source_files
 from .steps import STEPS, Holds, Step
+from .steps.geotiff import raster_notes
 
 Origin = dict[str, Any]
 
@@ -79,7 +80,14 @@ class SourceNode:
         }
 
     def verify(self, sha256: Mapping[str, str]) -> None:
-        """Refuse content other than what was recorded. A file may have another name by now."""
+        """Refuse content other than what was recorded. A file may have another name by now.
+
+        A raster may have gained notes, which any GIS that opens it can write.
+        """
+        if not any(name.lower().endswith(RASTER_NOTES_ENDING) for name, _ in self.sha256):
+            sha256 = {
+                name: each for name, each in sha256.items() if not name.lower().endswith(RASTER_NOTES_ENDING)
+            }
         if sorted(sha256.values()) != sorted(digest for _, digest in self.sha256):
             raise InputError(
                 f"{self.name!r} has changed since it was recorded: its checksum differs, so the result "
@@ -179,8 +187,17 @@ def from_uploads(uploads: Iterable[Upload]) -> Resolver:
 
 
 def file_checksums(source: Source) -> dict[str, str]:
-    """The SHA-256 of each file that is read for a source, by name."""
-    return {file.name: _digest(file.read()) for file in source_files(source)}
+    """The SHA-256 of each file that is read for a source, by name.
+
+    Left out are an empty log, and a raster's notes that hold only statistics: programs rewrite both at will.
+    """
+    return {file.name: _digest(file.read()) for file in source_files(source) if not _changes_nothing(file)}
+
+
+def _changes_nothing(file: File) -> bool:
+    if file.name.lower().endswith(RASTER_NOTES_ENDING):
+        return not raster_notes(file.read())
+    return file.name.lower().endswith(LOG_ENDING) and not file.read()
 
 
 def row_checksum(table: pd.DataFrame) -> dict[str, str]:

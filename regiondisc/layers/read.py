@@ -14,6 +14,7 @@ from .limits import check_rows
 from .options import ReadOptions
 from .parsing.cells import table_decimal, type_columns
 from .parsing.coordinates import find_places
+from .parsing.fill_down import filled_down
 from .parsing.lab_values import with_qualifiers
 from .parsing.locations import geometries, locate
 from .parsing.names import distinct_names
@@ -55,6 +56,7 @@ def load(source: Source, options: ReadOptions | None = None, shape: Shape = "poi
         ) from None
     except OSError as error:
         raise ReadError(f"The file cannot be opened ({error}). Close it in other programs.") from error
+    _alert_if_most_are_set_aside(len(data), reading)
     Metadata(data).update(sources=source_locations(source))
     return Loaded(data, reading.report, reading.rows_set_aside())
 
@@ -86,6 +88,15 @@ def _read(source: Source, options: dict[str, Any], shape: Shape) -> Any:
     return loaded.data
 
 
+def _alert_if_most_are_set_aside(kept: int, reading: Reading) -> None:
+    if (aside := sum(reading.report.set_aside.values())) >= max(kept, 3):
+        sentence = f"Only {kept:,} of {kept + aside:,} rows could be used."
+        if reading.report.guessed.get("fill_down") is False:
+            reading.report.asks.append("fill_down")
+            sentence += " If blank coordinates mean the same place as in the row above, turn fill_down on."
+        reading.alert(sentence)
+
+
 def _open(source: Source, reading: Reading) -> Raw:
     if isinstance(source, Database):
         from .formats.database import read_database
@@ -107,6 +118,7 @@ def _interpret(raw: Raw, reading: Reading) -> pd.DataFrame:
         places = find_places(table, decimal, reading)
         if raw.shapes is None:
             places.crs = places.crs or raw.crs
+            table = filled_down(table, places, raw.fill_down, reading)
     else:
         places = Places(shapes=raw.shapes, crs=raw.crs)
     table, located, crs = locate(table, places, reading)
@@ -128,12 +140,13 @@ def _typed(
 ) -> pd.DataFrame:
     index = pd.RangeIndex(len(table))
     typed = type_columns(table.set_axis(index), decimal, reading)
+    typed.units |= raw.units
     table = with_qualifiers(typed, coordinates, reading).reindex(index)
     empty = [name for name, column in table.items() if column.iloc[:1].isna().all() and column.isna().all()]
     if named := [name for name in empty if not name.startswith("column_")]:
         reading.found(f"Left out {counted(len(named), 'empty column')}: {listing(named, 5)}.")
     table = table.drop(columns=empty)
-    units = {name: unit for name, unit in (typed.units | raw.units).items() if name in table}
+    units = {name: unit for name, unit in typed.units.items() if name in table}
     Metadata(table).update(units=units, coordinates=coordinates)
     record_censoring(table)
     return table

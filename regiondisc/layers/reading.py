@@ -15,12 +15,30 @@ Shape = Literal["points", "features", "table"]
 
 @dataclass
 class Raw:
-    """A table as its format holds it. `shapes` has one geometry a row, in formats that have them."""
+    """A table as its format holds it. `shapes` has one geometry a row, in formats that have them.
+
+    `fill_down` says that, in this format, a station's blank cells repeat the row above.
+    """
 
     table: pd.DataFrame
     shapes: np.ndarray | None = None
     crs: Any = None
     units: dict[str, str] = field(default_factory=dict)
+    fill_down: bool = False
+
+
+@dataclass
+class Declared:
+    """What a source says about its own cells, outside the table.
+
+    `missing` holds its codes for "no value", `limits` the detection limits by column, `crs` the system that
+    its title lines name, and `systems` a database's own definitions of coordinate systems, by number.
+    """
+
+    missing: list[float] = field(default_factory=list)
+    limits: dict[str, float] = field(default_factory=dict)
+    crs: Any = None
+    systems: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -41,6 +59,7 @@ class Reading:
     options: ReadOptions
     shape: Shape
     report: LoadReport = field(default_factory=LoadReport)
+    declared: Declared = field(default_factory=Declared)
     _aside: list[pd.DataFrame] = field(default_factory=list)
 
     def found(self, sentence: str) -> None:
@@ -50,6 +69,15 @@ class Reading:
     def assume(self, sentence: str) -> None:
         """Record a guess that the user should check."""
         self.report.assumed.append(sentence)
+
+    def alert(self, sentence: str) -> None:
+        """Record that much of the data is lacking, which the user must not overlook."""
+        self.report.alerts.append(sentence)
+
+    def ask(self, message: str, *options: str) -> InputError:
+        """The error for a source that cannot be read until the user sets one of these options."""
+        self.report.asks += options
+        return InputError(message)
 
     def settle(self, option: str, guess: Any) -> Any:
         """The user's value for an option, or else the guess, which is then recorded."""
@@ -65,8 +93,8 @@ class Reading:
             raise InputError(f"The source holds no {noun}. Check that it is the one you meant.")
         wanted = self.settle("layer", names[0] if len(names) == 1 else default)
         if wanted is None:
-            raise InputError(
-                f"The source holds {len(names)} {noun}s: {listing(names)}. Choose one as the layer."
+            raise self.ask(
+                f"The source holds {len(names)} {noun}s: {listing(names)}. Choose one as the layer.", "layer"
             )
         if isinstance(wanted, int):
             matches = names[wanted:][:1] if wanted >= -len(names) else []

@@ -15,6 +15,7 @@ class LoadReport:
     `set_aside` counts rows by reason. `guessed` holds the `ReadOptions` fields that were worked out
     from the source, with their values. `layers` lists the source's layers, sheets or tables, and
     `columns` the columns as the source has them. `reduced` counts polygons and lines that became points.
+    `alerts` say that much of the data is lacking, and `asks` names the options that the user should set.
     """
 
     found: list[str] = field(default_factory=list)
@@ -24,11 +25,13 @@ class LoadReport:
     layers: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     reduced: int = 0
+    alerts: list[str] = field(default_factory=list)
+    asks: list[str] = field(default_factory=list)
 
     def notices(self) -> list[str]:
-        """The assumptions, then a sentence for each kind of row that was set aside."""
+        """The alerts and assumptions, then a sentence for each kind of row that was set aside."""
         counts = [f"Set aside {counted(count, 'row')}: {reason}." for reason, count in self.set_aside.items()]
-        return self.assumed + counts
+        return self.alerts + self.assumed + counts
 
     def __str__(self) -> str:
         return "\n".join(self.found + self.notices())

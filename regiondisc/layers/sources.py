@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -20,6 +20,8 @@ COMPANIONS = {
     ".mif": (".mid",),
     ".gpkg": (".gpkg-wal",),
 }
+# Others add to its whole name: SQLite's write-ahead log, and GDAL's notes on a raster.
+LOG_ENDING, RASTER_NOTES_ENDING = "-wal", ".aux.xml"
 _URL_EXAMPLE = "Write it as postgresql://user:password@host/database, or sqlite:///path/to/file.db."
 
 
@@ -82,12 +84,22 @@ def source_paths(path: str | os.PathLike[str]) -> list[Path]:
         return sorted(each for each in main.iterdir() if each.is_file())
     if not main.is_file():
         raise InputError(f"There is no file {str(main)!r}. Check the folder and the spelling.")
-    suffixes = COMPANIONS.get(main.suffix.lower(), ())
-    siblings = main.parent.iterdir() if suffixes else ()
-    return [
-        main,
-        *sorted(each for each in siblings if each.stem == main.stem and each.suffix.lower() in suffixes),
-    ]
+    siblings = main.parent.iterdir() if main.suffix.lower() in COMPANIONS else ()
+    endings = (main.with_name(main.name + ending) for ending in (LOG_ENDING, RASTER_NOTES_ENDING))
+    found = {each for each in (*siblings, *endings) if is_companion(each, main) and os.path.isfile(each)}
+    return [main, *sorted(each for each in found if each.name.startswith(main.stem))]
+
+
+def companion_names(main: PurePath) -> list[str]:
+    """The paths, in lower case, of the files that would belong with this one."""
+    whole, suffix = str(main).lower(), main.suffix.lower()
+    parts = [whole.removesuffix(suffix) + part for part in COMPANIONS.get(suffix, ())]
+    return [*parts, whole + (RASTER_NOTES_ENDING if suffix in (".tif", ".tiff") else LOG_ENDING)]
+
+
+def is_companion(path: PurePath, main: PurePath) -> bool:
+    """Whether a file belongs with another, as a Shapefile's table or a database's log does."""
+    return str(path).lower() in companion_names(main)
 
 
 def source_locations(source: Source) -> list[str]:
@@ -118,7 +130,8 @@ def source_files(source: Source) -> list[File]:
         sized = [(in_memory(upload.name, upload.content), len(upload.content)) for upload in uploads]
     for file, size in sized:
         check_file(file.name, size)
-    return [file for file, _ in sized]
+    # SQLite's shared-memory file is only an index of its log, and changes with every reader.
+    return [file for file, _ in sized if len(sized) == 1 or not file.name.endswith("-shm")]
 
 
 def in_memory(name: str, content: bytes) -> File:

@@ -53,6 +53,8 @@ def every_step(tmp_path):
     layer, farms = from_sample("wells"), from_sample("farms")
     for step, *others in [
         (steps.AddRatio("arsenic", "depth", ODD),),
+        (steps.AddLogRatios(["nitrate", "chloride"]),),
+        (steps.AddOutlierScore(["nitrate", "depth"]),),
         (steps.FilterRange(ODD, at_most=0.5),),
         (steps.FilterBox(-100, 39, -98.9, 40),),
         (steps.AnyWithin(1000), from_step(steps.FilterValues("kind", ["crops", ODD]), farms)),

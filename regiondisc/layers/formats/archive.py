@@ -48,6 +48,7 @@ def gunzip(name: str, content: bytes) -> File:
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    check_file(member.filename, member.file_size)
     try:
         with archive.open(member) as stream:
             return stream.read(member.file_size + 1)

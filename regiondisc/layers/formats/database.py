@@ -1,14 +1,20 @@
 """Tables and queries of SQLite and PostGIS, read-only."""
 
+import os
 import sqlite3
 import tempfile
-from pathlib import Path
-from typing import TYPE_CHECKING
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from ...errors import InputError
 from ..limits import MAX_ROWS, check_rows
+from ..options import names_a_file
+from ..parsing.numerals import is_text, spread
+from ..parsing.shape_cells import unwrapped
+from ..parsing.systems import crs_of_code, usable_crs
 from ..reading import Raw, Reading
-from ..sources import Database, source_paths
+from ..sources import LOG_ENDING, Database, source_paths
 from .records import from_columns
 
 if TYPE_CHECKING:
@@ -35,13 +41,28 @@ _BOOKKEEPING = (
     ),
 )
 _SYSTEM_SCHEMAS = ("information_schema", "tiger", "tiger_data", "topology")
+_SYSTEM_LISTS = {
+    "spatial_ref_sys": ("srid", "auth_name", "auth_srid", "srtext", "proj4text"),
+    "gpkg_spatial_ref_sys": ("srs_id", "organization", "organization_coordsys_id", "definition"),
+}
 _CONNECT_SECONDS = 10
 _BATCH_ROWS = 50_000
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """The read-only address of a file. SQLite allows no host in it, so a share's server is part of the path.
+
+    >>> from pathlib import PureWindowsPath
+    >>> sqlite_uri(PureWindowsPath("//server/lab/a b.db")), sqlite_uri(PureWindowsPath("C:/a.db"))
+    ('file:////server/lab/a%20b.db?mode=ro', 'file:///C:/a.db?mode=ro')
+    """
+    text = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{'' if text.startswith('/') else '/'}{text}?mode=ro"
+
+
 def connect_sqlite(path: Path) -> sqlite3.Connection:
     """A connection that cannot write, attach other files, or recurse for ever."""
-    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    connection = sqlite3.connect(sqlite_uri(path.resolve()), uri=True)
     connection.text_factory = lambda text: text.decode(errors="replace")
     denied = (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_RECURSIVE)
     connection.set_authorizer(
@@ -50,11 +71,12 @@ def connect_sqlite(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def read_sqlite_bytes(name: str, content: bytes, reading: Reading) -> Raw:
-    """Read from a SQLite file's content."""
+def read_sqlite_bytes(name: str, content: bytes, log: bytes, reading: Reading) -> Raw:
+    """Read from a SQLite file's content, and its write-ahead `log`, which holds the latest changes."""
     with tempfile.TemporaryDirectory(prefix="regiondisc-") as folder:
         path = Path(folder, "layer.db")
         path.write_bytes(content)
+        Path(folder, path.name + LOG_ENDING).write_bytes(log)
         return _read(_sqlite_engine(path), name, reading)
 
 
@@ -104,6 +126,8 @@ def _read(engine: "Engine", name: str, reading: Reading) -> Raw:
 
 def _fetch(connection: "Connection", reading: Reading) -> Raw:
     query, table = reading.options.query, None
+    if connection.dialect.name == "postgresql":
+        _allow_any_date(connection.connection.driver_connection, reading)
     if query:
         reading.found("The rows of a query.")
     else:
@@ -125,32 +149,82 @@ def _fetch(connection: "Connection", reading: Reading) -> Raw:
             rows += batch
             check_rows(len(rows))
     columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    return Raw(from_columns(names, columns), crs=_registered_crs(connection, table))
+    raw = Raw(from_columns(names, columns))
+    texts = [cells for _, cells in raw.table.items() if is_text(cells)]
+    codes = {unwrapped(cell)[1] for cells in texts for cell in spread(cells, 3)}
+    registered = _registered_srid(connection, table)
+    reading.declared.systems.update(_definitions(connection, {*codes, registered} - {0}))
+    raw.crs = crs_of_code(registered, reading) if registered > 0 else None
+    return raw
+
+
+def _allow_any_date(connection: Any, reading: Reading) -> None:
+    """Read as missing the dates that Python has no value for, such as 'infinity' and those before year 1."""
+    from psycopg import DataError, adapt, pq
+
+    note = "Dates such as 'infinity', or outside the years 1 to 9999, were read as missing."
+
+    def lenient(strict: Any) -> type:
+        class Lenient(adapt.Loader):
+            def __init__(self, oid: int, context: Any = None) -> None:
+                super().__init__(oid, context)
+                self.strict = strict(oid, context)
+
+            def load(self, data: Any) -> Any:
+                try:
+                    return self.strict.load(data)
+                except DataError:
+                    if note not in reading.report.assumed:
+                        reading.assume(note)
+                    return None
+
+        return Lenient
+
+    for name in ("date", "timestamp", "timestamptz"):
+        oid = connection.adapters.types[name].oid
+        connection.adapters.register_loader(oid, lenient(connection.adapters.get_loader(oid, pq.Format.TEXT)))
 
 
 def _tables(connection: "Connection") -> dict[str, str]:
     """The users' tables and views, with their quoted names."""
     from sqlalchemy import inspect
 
-    inspector, quote = inspect(connection), connection.dialect.identifier_preparer.quote_identifier
+    inspector, quoted = inspect(connection), connection.dialect.identifier_preparer.quote_identifier
     tables = {}
     for schema in inspector.get_schema_names():
         if schema not in _SYSTEM_SCHEMAS:
             prefix = "" if schema in (inspector.default_schema_name, "public", "main") else f"{schema}."
-            for name in inspector.get_table_names(schema) + inspector.get_view_names(schema):
+            names = inspector.get_table_names(schema) + inspector.get_view_names(schema)
+            if connection.dialect.name == "postgresql":
+                names += inspector.get_materialized_view_names(schema)
+            for name in names:
                 if not name.startswith(_BOOKKEEPING):
-                    tables[prefix + name] = f"{quote(schema)}.{quote(name)}".replace("%%", "%")
+                    tables[prefix + name] = f"{quoted(schema)}.{quoted(name)}".replace("%%", "%")
     return dict(sorted(tables.items()))
 
 
-def _registered_crs(connection: "Connection", table: str | None) -> str | None:
-    """The coordinate system that GDAL notes beside a SQLite table. PostGIS gives it with each shape."""
+def _registered_srid(connection: "Connection", table: str | None) -> int:
+    """The SRID that GDAL notes beside a SQLite table, or 0. PostGIS gives it with each shape."""
     from sqlalchemy import inspect
 
     if connection.dialect.name != "sqlite" or not inspect(connection).has_table("geometry_columns"):
-        return None
-    lookup = (
-        "SELECT auth_name || ':' || auth_srid FROM geometry_columns JOIN spatial_ref_sys USING (srid) "
-        "WHERE f_table_name = ? AND srid > 0"
-    )
-    return connection.exec_driver_sql(lookup, (table,), {"no_parameters": False}).scalar()
+        return 0
+    lookup = "SELECT CAST(srid AS INTEGER) FROM geometry_columns WHERE lower(f_table_name) = lower(?)"
+    return connection.exec_driver_sql(lookup, (table,), {"no_parameters": False}).scalar() or 0
+
+
+def _definitions(connection: "Connection", srids: set[int]) -> dict[int, str]:
+    """What each SRID stands for. It is a key into the database's own list, and need not be an EPSG code."""
+    from sqlalchemy import inspect
+
+    found = {}
+    for table, (key, *fields) in _SYSTEM_LISTS.items():
+        if srids and inspect(connection).has_table(table):
+            lookup = f"SELECT * FROM {table} WHERE {key} IN ({', '.join(map(str, srids))})"
+            for row in connection.exec_driver_sql(lookup).mappings():
+                authority, code, *texts = (row.get(field) for field in fields)
+                # A definition in PROJ's own terms may name a file to open.
+                options = [f"{authority}:{code}", *(text for text in texts if not names_a_file(text))]
+                if crs := next(filter(None, map(usable_crs, options)), None):
+                    found[row[key]] = crs.srs
+    return found

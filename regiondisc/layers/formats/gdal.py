@@ -7,9 +7,10 @@ So it sees only checked copies, under fixed names, in a folder that holds nothin
 import re
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyogrio
 import shapely
@@ -17,11 +18,13 @@ from pyogrio.errors import DataLayerError, DataSourceError
 
 from ...errors import InputError
 from ..limits import MAX_ROWS, check_rows
+from ..parsing.shapes import shapes_from
 from ..reading import Raw, Reading
-from ..sources import COMPANIONS, File
+from ..sources import LOG_ENDING, File, is_companion
 from .database import connect_sqlite
-from .lines import decode
+from .partial import alert_if_partial
 from .records import from_arrow
+from .tabular.lines import decode
 
 # How each format starts. The binary ones have an early NUL, which ends other drivers' search for their marks.
 _XML = rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(\w+:)?"
@@ -43,7 +46,8 @@ _REFERS_ELSEWHERE = re.compile(
 )
 _DAMAGED = (DataLayerError, DataSourceError, IndexError, sqlite3.Error, shapely.errors.ShapelyError)
 _NO_LANGUAGE = (b"\0", b"\x57")  # 0x57 says only "that of the writer's system".
-_OPEN_OPTIONS = {".gml": {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "NO"}}
+# The layout that GDAL finds is written beside the copy, so that the file is scanned only once.
+_OPEN_OPTIONS = {".gml": {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "YES"}}
 
 
 def read_gdal(suffix: str, main: File, others: list[File], reading: Reading) -> Raw:
@@ -86,10 +90,10 @@ def _stage(path: Path, main: File, others: list[File]) -> None:
             f"{main.name!r} refers to other files, which are not read. Export it as a GeoPackage."
         )
     path.write_bytes(content)
-    stem = str(main.path.with_suffix("")).lower()
     for file in others:
-        if file.suffix in COMPANIONS.get(path.suffix, ()) and str(file.path.with_suffix("")).lower() == stem:
-            path.with_suffix(file.suffix).write_bytes(file.read())
+        if is_companion(file.path, main.path):
+            suffix = path.suffix + LOG_ENDING if file.name.lower().endswith(LOG_ENDING) else file.suffix
+            path.with_suffix(suffix).write_bytes(file.read())
     lacking = [
         part for part in (".shx", ".dbf") if path.suffix == ".shp" and not path.with_suffix(part).exists()
     ]
@@ -110,15 +114,27 @@ def _read_layer(path: Path, main: File, reading: Reading) -> Raw:
         layer=layer,
         encoding=_dbase_encoding(path, reading),
         max_features=MAX_ROWS + 1,
+        return_fids=path.suffix in (".gpkg", ".gdb"),
         **_OPEN_OPTIONS.get(path.suffix, {}),
     )
     table.validate(full=True)
     reading.found(f"Layer {title!r} of a {_FORMATS[path.suffix][0]}.")
+    if path.suffix in (".gpkg", ".gdb") and _only_counts_rows(meta["fid_column"], table):
+        table = table.drop_columns(meta["fid_column"])
+    if path.suffix == ".gml":
+        root = re.search(r"FeatureCollection\b[^>]*", main.read()[:65536].decode(errors="replace"))
+        alert_if_partial(dict(re.findall(r'(\w+)="([^"]*)"', root[0] if root else "")), len(table), reading)
     column = meta["geometry_name"] or "wkb_geometry"
     if meta["geometry_type"] is None:
         return Raw(from_arrow(table))
-    shapes = shapely.from_wkb(table[column].to_numpy(), on_invalid="ignore")
+    shapes = shapes_from(table[column].to_numpy(), "WKB")
     return Raw(from_arrow(table.drop_columns(column)), shapes, meta["crs"])
+
+
+def _only_counts_rows(key: str, table: pa.Table) -> bool:
+    """Whether a primary key is the row number that GDAL adds to every table, and not the author's own."""
+    is_gdals = key.lower() in ("fid", "ogc_fid") and key in table.column_names
+    return is_gdals and np.array_equal(table[key].to_numpy(), np.arange(1, len(table) + 1))
 
 
 def _dbase_encoding(path: Path, reading: Reading) -> str | None:
@@ -139,11 +155,22 @@ def _choose_layer(address: str, main: File, reading: Reading) -> tuple[str | Non
         spatial = [name for name, kind in kinds.items() if kind]
         default = "waypoints" if address.endswith(".gpx") else spatial[0] if len(spatial) == 1 else None
         layer = title = reading.choose_layer(list(kinds), "layer", default)
+    elif address.endswith(".gml") and len(names := _gml_layers(address)) > 1:
+        layer = title = reading.choose_layer(names, "layer")
     else:
         layer, title = None, reading.choose_layer([main.path.stem], "layer")
     if not address.endswith(".gml"):
         check_rows(pyogrio.read_info(address, layer=layer)["features"])
     return layer, title
+
+
+def _gml_layers(address: str) -> list[str]:
+    """The feature types. `pyogrio.list_layers` takes no options, and so would download the file's schema."""
+    names: list[str] = []
+    with suppress(DataLayerError):
+        while True:
+            names.append(pyogrio.read_info(address, layer=len(names), **_OPEN_OPTIONS[".gml"])["layer_name"])
+    return names
 
 
 def _check_geopackage(path: Path) -> None:

@@ -4,12 +4,9 @@ import json
 import re
 from typing import Any
 
-import numpy as np
-import shapely
-from shapely.geometry import shape
-
 from ...errors import InputError
 from ..limits import check_rows
+from ..parsing.shapes import geojson_shapes
 from ..reading import Raw, Reading
 from .records import from_dicts
 
@@ -40,29 +37,13 @@ def read_geojson(document: Any, reading: Reading) -> Raw:
         return Raw(from_dicts(items))
     reading.found("GeoJSON.")
     table = from_dicts([_properties(item) for item in items])
-    return Raw(table, _shapes([item.get("geometry") for item in items]), _crs(document, reading))
+    return Raw(table, geojson_shapes([item.get("geometry") for item in items]), _crs(document, reading))
 
 
 def _properties(feature: dict[str, Any]) -> dict[str, Any]:
     properties = feature.get("properties")
     properties = properties if isinstance(properties, dict) else {}
     return {"id": feature["id"], **properties} if "id" in feature else properties
-
-
-def _shapes(geometries: list[Any]) -> np.ndarray:
-    try:
-        if all(geometry["type"] == "Point" for geometry in geometries):
-            return shapely.points(np.array([geometry["coordinates"] for geometry in geometries], float))
-    except (KeyError, TypeError, ValueError):
-        pass  # Some are missing, or have another number of dimensions.
-    return np.array([_shape(geometry) for geometry in geometries], object)
-
-
-def _shape(geometry: Any) -> shapely.Geometry | None:
-    try:
-        return shape(geometry)
-    except (AttributeError, LookupError, TypeError, ValueError, shapely.errors.ShapelyError):
-        return None
 
 
 def _crs(document: Any, reading: Reading) -> str | None:

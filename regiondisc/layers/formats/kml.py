@@ -4,7 +4,6 @@ import html
 import re
 from collections.abc import Iterator
 from typing import Any
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -14,6 +13,7 @@ from ...errors import InputError
 from ..limits import check_rows
 from ..reading import Raw, Reading
 from .records import from_dicts
+from .xml_records import parse_xml
 
 ALL_FOLDERS = "All folders"
 _TABLE_ROW = re.compile(r"<t[dh][^>]*>([^<]+)</t[dh]>\s*<td[^>]*>([^<]*)</td>\s*</tr>", re.IGNORECASE)
@@ -21,7 +21,7 @@ _TABLE_ROW = re.compile(r"<t[dh][^>]*>([^<]+)</t[dh]>\s*<td[^>]*>([^<]*)</td>\s*
 
 def read_kml(content: bytes, reading: Reading) -> Raw:
     """Read the placemarks of all folders, or of the folder chosen as the layer."""
-    root = _parse(content)
+    root = parse_xml(content, "KML file")
     linked = root.find(".//NetworkLink") is not None
     placemarks = list(_placemarks(root))
     if not placemarks:
@@ -35,22 +35,6 @@ def read_kml(content: bytes, reading: Reading) -> Raw:
     several = len({folder for folder, _ in placemarks}) > 1
     records = [({"folder": folder} if several else {}) | _fields(mark) for folder, mark in placemarks]
     return Raw(from_dicts(records), np.array([_shape(mark) for _, mark in placemarks], object), "EPSG:4326")
-
-
-def _parse(content: bytes) -> Element:
-    if b"<!ENTITY" in content:
-        raise InputError(
-            "The KML file declares XML entities, which are not read. Save it again without them."
-        )
-    try:
-        root = ElementTree.fromstring(content.decode().lstrip())
-    except ElementTree.ParseError as error:
-        raise InputError(
-            f"The KML file is faulty ({error}). Save it again from Google Earth or QGIS."
-        ) from error
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-    return root
 
 
 def _placemarks(parent: Element, folder: str = "") -> Iterator[tuple[str, Element]]:

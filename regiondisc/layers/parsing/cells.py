@@ -8,17 +8,15 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from ... import columns
-from ...core.bookkeeping import words
+from ...core.bookkeeping import names_label, words
 from ...errors import listing
 from ..reading import Reading
 from ..report import counted
+from .analytes import is_concentration, lists_analytes
 from .dates import iso_dates, numbers_as_dates, parse_dates
-from .names import is_identifier, is_unit
+from .missing import missing_codes
+from .names import is_identifier, is_unit, names_zone
 from .numerals import Cell, Parsed, arrow_text, decimal_votes, is_text, parse_cell, parse_column, spread
-
-MISSING_CODES = (-9999, -9999.9, -9999.99, -99999, -999999, -9999999)
-# These are also real depths and years, so they count as missing only far below a column's other values.
-DOUBTFUL_CODES = (-999, -999.25, -999.9, -999.99, -32768, -32767)
 
 _BLANK_TEXT = ["", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "N.S.", "<Null>", "\\N"]
 _BOOLEANS = (
@@ -62,7 +60,8 @@ def type_columns(table: pd.DataFrame, decimal: str, reading: Reading) -> Typed:
                 typed.kinds[name] = kinds
         if column.dtype.kind in "fiu":
             values = column.to_numpy(float)
-            if (codes := missing_codes(values)).any():
+            declared = () if names_label(name) else reading.declared.missing
+            if (codes := missing_codes(values, declared)).any():
                 values, coded[name] = np.where(codes, np.nan, values), int(codes.sum())
             column = numbers_as_dates(name, _plainest(values, column.index, name in typed.kinds), reading)
         typed.columns[name] = column
@@ -83,19 +82,6 @@ def table_decimal(table: pd.DataFrame, reading: Reading) -> str:
     if mark == "," and (commas or seen):
         reading.found("Numbers have decimal commas.")
     return mark
-
-
-def missing_codes(values: np.ndarray) -> np.ndarray:
-    """Which values stand for "no value": -9999 and its like, infinities, and the huge fills of rasters."""
-    with np.errstate(invalid="ignore"):
-        codes = (values <= max(DOUBTFUL_CODES)) | (values >= 1e30)
-    if codes.any():
-        suspects = values[codes]
-        sure = np.isin(suspects, MISSING_CODES) | np.isinf(suspects) | (suspects <= -1e30)
-        doubtful = np.isin(suspects, DOUBTFUL_CODES)
-        others = values[~np.isin(values, suspects[sure | doubtful])]
-        codes[codes] = sure | (doubtful & (suspects < 2 * np.nanmin(others, initial=0)))
-    return codes
 
 
 def trimmed(column: pd.Series) -> pd.Series:
@@ -127,6 +113,8 @@ def _from_text(
     if any(cell[:1].isspace() or not cell for cell in sample):
         column = trimmed(column)
         sample = spread(column)
+    if any(cell.startswith("(") for cell in sample):
+        column = _without_brackets(name, column, reading)
     kinds = [parse_cell(cell)[0] for cell in sample[:: len(sample) // 50 + 1]]
     if kinds.count(Cell.WORD) <= 0.75 * len(kinds) and not name.endswith(columns.QUALIFIER_SUFFIX):
         parsed = parse_column(column, _column_decimal(name, sample, decimal, reading))
@@ -141,7 +129,7 @@ def _from_text(
     ):  # How exports shield zeros from Excel.
         return column.str.replace(r'^="(.*)"$', r"\1", regex=True), None
     dates = parse_dates(name, column, sample, reading)
-    return _booleans_or_text(column, sample) if dates is None else dates, None
+    return _booleans_or_text(name, column, sample) if dates is None else dates, None
 
 
 def _column_decimal(name: str, sample: list[str], usual: str, reading: Reading) -> str:
@@ -173,6 +161,8 @@ def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) 
     whole = _all_whole(values)
     if whole and not _PADDED_NUMBERS & {*words(name)} and _are_labels(name, column, values):
         return False
+    if not whole and are_dotted_labels(name, spread(column, 1000)):
+        return False
     if not strays:
         return True
     distinct = column[stray].unique()
@@ -194,11 +184,37 @@ def _is_numeric(name: str, column: pd.Series, parsed: Parsed, reading: Reading) 
 
 
 def _are_labels(name: str, column: pd.Series, values: np.ndarray) -> bool:
-    """Whether whole numbers would lose something as numbers: leading zeros, a 16th digit, the E of 12E3."""
-    if is_identifier(name) and column.str.contains(r"\d[eE]\d").any():
+    """Whether whole numbers would lose something as numbers: leading zeros, a 16th digit, a letter."""
+    if (is_identifier(name) or names_zone(name)) and column.str.contains(r"\d ?[eEjJuUbB]").any():
         return True
     padded = column[column.str.startswith("0")].str.fullmatch(r"0\d+\s*").any()
     return bool(padded or (np.abs(values).max() >= _LONG_ID and column.str.fullmatch(r"\d{15,}\s*").any()))
+
+
+def are_dotted_labels(name: str, cells: list[str]) -> bool:
+    """Whether cells such as 1.1 and 1.10 are labels, which as numbers would be one and the same."""
+    dotted = {cell for cell in cells if re.fullmatch(r"[1-9]\d*\.\d+", cell)}
+    if names_label(name):
+        return any(float(cell) % 1 for cell in dotted)
+    # Under any other name, only a count that runs on from 1.9 to 1.10 without a repeat gives them away.
+    counts_on = any(
+        {f"{cell[:-2]}{i}" for i in range(1, 10)} <= dotted for cell in dotted if cell[-3:] == ".10"
+    )
+    return counts_on and len(dotted) == len(cells)
+
+
+def _without_brackets(name: str, column: pd.Series, reading: Reading) -> pd.Series:
+    """Numbers in brackets as negative ones, or in a column of concentrations as uncertain positive ones."""
+    sign = "" if is_concentration(name) else "-"
+    plain = column.str.replace(r"^\((\d[\d.,]*)\)\s*$", sign + r"\1", regex=True)
+    changed = (plain != column) & column.notna()
+    if not changed.any() or is_identifier(name) or (parse_column(plain).kinds == Cell.WORD).any():
+        return column
+    meaning = "negative" if sign else "measured values, since a concentration cannot be negative"
+    reading.assume(
+        f"In {name!r}, numbers in brackets, such as {column[changed].iloc[0]}, were read as {meaning}."
+    )
+    return plain
 
 
 def _all_whole(values: np.ndarray) -> bool:
@@ -213,13 +229,13 @@ def _plainest(values: np.ndarray, index: pd.Index, censored: bool) -> pd.Series:
     )
 
 
-def _booleans_or_text(column: pd.Series, sample: list[str]) -> pd.Series:
-    two_letter_codes = all(len(cell) == 2 for cell in sample) and {*sample} - {
-        "NA",
-        "no",
-        "No",
-    }  # NA is Namibia.
-    blank = column.isin(_BLANK_TEXT + ["NA"] * (not two_letter_codes))
+def _booleans_or_text(name: str, column: pd.Series, sample: list[str]) -> pd.Series:
+    # Among codes of two letters NA is Namibia, and among analytes it is sodium.
+    two_letter_codes = all(len(cell) == 2 for cell in sample) and {*sample} - {"NA", "no", "No"}
+    keep_na = two_letter_codes or lists_analytes(
+        name, {cell.title() if len(cell) == 2 else cell for cell in sample}
+    )
+    blank = column.isin(_BLANK_TEXT + ["NA"] * (not keep_na))
     column = column.mask(blank) if blank.any() else column
     answers = {word for pair in _BOOLEANS for word in pair}
     if not all(cell.lower() in answers or parse_cell(cell)[0] == Cell.MISSING for cell in {*sample}):

@@ -7,16 +7,21 @@ import pandas as pd
 
 from ...columns import column
 from ...core.bookkeeping import words
-from ...errors import InputError, listing
+from ...errors import listing
 from ..options import PLANE
 from ..reading import Places, Reading
-from .cells import missing_codes
 from .degrees import angles, fit_degrees, known_sample, plain_values, unpack
+from .missing import missing_codes
 from .names import axis_name, coordinate_pairs
 from .numerals import is_text, mostly, spread
 from .shape_cells import places_in_one_column
+from .unnamed_axes import Axes, axes_by_values
 
 _MINUTES, _SECONDS = {"min", "mins", "minute", "minutes", "m"}, {"sec", "secs", "second", "seconds", "s"}
+_NEGATIVE_SIDES = {
+    "W": {"w", "west", "oeste", "ouest", "wlongitude", "wlong", "wlon"},
+    "S": {"s", "south", "sur", "sul", "sud", "slatitude", "slat"},
+}
 _TRIAL_ROWS = 300
 
 
@@ -34,34 +39,40 @@ def find_places(table: pd.DataFrame, decimal: str, reading: Reading) -> Places:
     ):
         return places
     pair = (x, y) if x and y else _likeliest_pair(table, decimal, reading)
-    if pair is None:
-        if not (x or y) and (places := places_in_one_column(table, list(table), reading)):
-            return places
-        raise InputError(
+    if pair is None and not (x or y) and (places := places_in_one_column(table, list(table), reading)):
+        return places
+    axes = Axes(*pair) if pair else axes_by_values(_trial(table), decimal, reading)
+    if axes is None or x not in (None, axes.x) or y not in (None, axes.y):
+        raise reading.ask(
             f"No pair of coordinate columns was found among {listing(table.columns)}. "
-            "Name the columns that hold x (longitude) and y (latitude)."
+            "Name the columns that hold x (longitude) and y (latitude).",
+            "x",
+            "y",
         )
-    if pair[0] == pair[1]:
-        raise InputError(f"x and y are both {pair[0]!r}. Choose two different columns.")
-    reading.settle("x", pair[0])
-    reading.settle("y", pair[1])
-    places, notes = _two_columns(table, pair, decimal)
+    pair = axes.x, axes.y
+    if axes.x == axes.y:
+        raise reading.ask(f"x and y are both {axes.x!r}. Choose two different columns.", "x", "y")
+    reading.settle("x", axes.x)
+    reading.settle("y", axes.y)
+    places, notes = _two_columns(table, pair, decimal, axes.degrees)
+    assert places.xy is not None
+    for code in reading.declared.missing:
+        places.xy[(places.xy == code).all(axis=1)] = np.nan
     reading.found(f"Coordinates are in {pair[0]!r} and {pair[1]!r}.")
     for note in notes:
         reading.assume(note)
     return places
 
 
+def _trial(table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[:: len(table) // _TRIAL_ROWS + 1]
+
+
 def _likeliest_pair(table: pd.DataFrame, decimal: str, reading: Reading) -> tuple[str, str] | None:
     options = reading.options
     pairs = [(x.name, y.name) for x, y in coordinate_pairs(table.columns)]
     pairs = [(x, y) for x, y in pairs if options.x in (None, x) and options.y in (None, y)][:20]
-    trial = table.iloc[:: len(table) // _TRIAL_ROWS + 1]
-    if not pairs and list(table.columns[:2]) == ["column_1", "column_2"] and not (options.x or options.y):
-        first = np.array([plain_values(trial[name], decimal) for name in table.columns[:2]])
-        if np.isfinite(first).mean() > 0.9 and not (np.diff(first[0]) == 1).all():
-            reading.assume("The first two columns were taken as x and y.")
-            return "column_1", "column_2"
+    trial = _trial(table)
     if len(pairs) < 2:
         return pairs[0] if pairs else None
     wants_degrees = options.crs is None or _is_geographic(options.crs)
@@ -87,10 +98,12 @@ def _is_geographic(crs: str) -> bool:
     return crs != PLANE and CRS(crs).is_geographic
 
 
-def _two_columns(table: pd.DataFrame, pair: tuple[str, str], decimal: str) -> tuple[Places, list[str]]:
+def _two_columns(
+    table: pd.DataFrame, pair: tuple[str, str], decimal: str, degrees: bool = False
+) -> tuple[Places, list[str]]:
     """The points in two columns, and what was assumed on the way."""
     named = all((axis := axis_name(name)) and axis.axis in ("lon", "lat") for name in pair)
-    if named or any(_has_degree_marks(table[name]) for name in pair):
+    if degrees or named or any(_has_degree_marks(table[name]) for name in pair):
         xy = _without_codes([angles(table[name]) for name in pair])
         known = known_sample(xy)
         if fit_degrees(xy):
@@ -135,10 +148,11 @@ def _add_parts(table: pd.DataFrame, name: str, values: np.ndarray, negative: str
         elif _is_hemisphere(other, table[other], negative):
             sign = np.where(table[other].str.strip().str.upper().str.startswith(negative), -1, sign)
             notes.append(f"{other!r} was taken as the hemisphere of {name!r}.")
-    side = {"W": {"w", "west", "wlongitude", "wlong", "wlon"}, "S": {"s", "south", "slatitude", "slat"}}[
-        negative
-    ]
-    if side & {*words(name)} and not {"n", "e", "bounding"} & {*words(name)} and not (values < 0).any():
+    if (
+        _NEGATIVE_SIDES[negative] & {*words(name)}
+        and not {"n", "e", "bounding"} & {*words(name)}
+        and not (values < 0).any()
+    ):
         sign = -sign
         notes.append(
             f"By its name, {name!r} counts degrees {'west' if negative == 'W' else 'south'} as positive."

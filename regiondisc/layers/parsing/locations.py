@@ -1,25 +1,24 @@
 """From places to geometry: settle the coordinate system and the axes, and set aside rows with no place."""
 
 import gc
-import re
 import time
 
 import numpy as np
 import pandas as pd
 import shapely
-from pyproj import CRS, Transformer
-from pyproj.exceptions import CRSError
+from pyproj import CRS
 
-from ...core.bookkeeping import words
 from ...errors import InputError, listing
 from ..options import PLANE
 from ..reading import Places, Reading
 from ..report import counted
 from .degrees import fit_degrees, known_sample
+from .systems import WGS84, crs_in_columns, usable_crs
+from .zones import in_row_systems
 
-WGS84 = "EPSG:4326"
 _POINT, _MULTIPOINT = 0, 4
 _SMALL_PLOT = 1000  # A local grid this near its origin can well start there.
+_BESIDE_ORIGIN = {True: 0.1, False: 10}  # How far placeholders stray from (0, 0), in degrees or in metres.
 _NOWHERE = 1e30  # Shapefiles write an empty point as the lowest float.
 _BATCH = 4096
 
@@ -61,8 +60,8 @@ def locate(
     if degrees and (np.abs(xy[:, 0]) > 180).any():
         reading.found("Longitudes past 180° were brought into the range -180° to 180°.")
         xy[:, 0] -= 360 * np.sign(xy[:, 0]) * (np.abs(xy[:, 0]) > 180)
-    if places.shapes is None and not degrees and (zoned := _from_utm_zones(table, xy, crs, reading)):
-        xy, crs = zoned
+    if places.shapes is None and not degrees and reading.options.crs != PLANE:
+        xy, crs = in_row_systems(table, xy, crs, reading)
     if crs is None and reading.options.crs is None:
         reading.assume(
             "No coordinate system is named, so the coordinates are taken as a plain plane. "
@@ -110,7 +109,7 @@ def _flattened(table: pd.DataFrame, shapes: np.ndarray, reading: Reading) -> tup
         reading.assume(f"Polygons and lines stand as one point within each, in {counted(others, 'row')}.")
     if shapely.has_z(shapes).any():
         heights = shapely.get_z(shapes)
-        if np.nan_to_num(heights).any() and "z" not in table.columns.str.lower():
+        if np.nan_to_num(heights).any() and "z" not in map(str.lower, table.columns):
             table = table.assign(z=heights)
             reading.found("The points' third coordinate is in the column 'z'.")
         shapes = shapely.force_2d(shapes) if reading.shape == "features" else shapes
@@ -126,13 +125,17 @@ def _anchors(shapes: np.ndarray) -> np.ndarray:
 
 
 def _settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Reading) -> CRS | None:
-    chosen, declared = reading.options.crs, _parsed(places.crs or _crs_column(table, places))
+    chosen = reading.options.crs
+    declared = (
+        usable_crs(places.crs) or crs_in_columns(table, places, reading) or _in_titles(places, xy, reading)
+    )
     if chosen is not None:
         crs = None if chosen == PLANE else CRS(chosen)
         if crs is not None and crs.is_projected and places.degrees and places.shapes is None:
-            raise InputError(
+            raise reading.ask(
                 f"{listing(places.columns)} hold degrees, but {crs.name} is a projection. "
-                "Name the system that the numbers are in, or choose other columns."
+                "Name the system that the numbers are in, or choose other columns.",
+                "crs",
             )
         if declared is not None and not (crs and declared.equals(crs, ignore_axis_order=True)):
             reading.assume(
@@ -154,27 +157,10 @@ def _settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Re
     return crs
 
 
-def _parsed(crs: object) -> CRS | None:
-    try:
-        parsed = CRS.from_user_input(crs) if crs else None
-    except CRSError:
-        return None
-    placed = (
-        parsed and (parsed.is_geographic or parsed.is_projected) and not parsed.name.startswith("Undefined")
-    )
-    return parsed if placed else None
-
-
-def _crs_column(table: pd.DataFrame, places: Places) -> str | None:
-    """The one EPSG code in a column named for it, if it suits the coordinates."""
-    for name in table.columns:
-        if {*words(name)} & {"epsg", "srid", "crs"} and table[name].nunique() == 1:
-            code = re.fullmatch(
-                r"(?i)(?:epsg:? ?)?(\d{4,5})(\.0)?", str(table[name].dropna().iloc[0]).strip()
-            )
-            if code and (crs := _parsed(f"EPSG:{code[1]}")) and (crs.is_geographic or not places.degrees):
-                return crs.srs
-    return None
+def _in_titles(places: Places, xy: np.ndarray, reading: Reading) -> CRS | None:
+    """The system that the title lines name, unless it is that of other columns than those in use."""
+    crs = usable_crs(reading.declared.crs)
+    return crs if crs and (fit_degrees(xy) if crs.is_geographic else not places.degrees) else None
 
 
 def _look_swapped(xy: np.ndarray) -> bool:
@@ -194,13 +180,18 @@ def _faults(xy: np.ndarray, degrees: bool, reading: Reading) -> dict[str, np.nda
     x, y = xy.T
     blank = np.isnan(x) | np.isnan(y)
     outside = ((np.abs(x) > 360) | (np.abs(y) > 90)) & degrees
-    zero = (x == 0) & (y == 0)
-    if zero.any() and (reading.options.keep_zero or _origin_belongs(xy[~(blank | outside | zero)], degrees)):
-        zero[:] = False
+    reach = _BESIDE_ORIGIN[degrees]
+    zero = (np.abs(x) <= reach) & (np.abs(y) <= reach)
+    if zero.any():
+        others = xy[~(blank | outside | zero)]
+        if reading.options.keep_zero or _origin_belongs(others, degrees):
+            zero[:] = False
+        elif not len(others):
+            zero = (x == 0) & (y == 0)
     return {
         "the coordinates are blank, unreadable or a code such as -9999": blank,
         "the coordinates are out of range for degrees": outside,
-        "at (0, 0), which stands for an unknown place": zero,
+        "at (0, 0) or just beside it, which stands for an unknown place": zero,
     }
 
 
@@ -213,35 +204,6 @@ def _origin_belongs(others: np.ndarray, degrees: bool) -> bool:
     on_grid = ((others == 0).sum(axis=0) >= 2).all() and len(np.unique(others[:, 0])) <= len(others) / 2
     reach = max(3 * extent / np.sqrt(len(others)), 0 if degrees else _SMALL_PLOT)
     return bool(on_grid or nearest <= (min(reach, 1) if degrees else reach))
-
-
-def _from_utm_zones(
-    table: pd.DataFrame, xy: np.ndarray, crs: CRS | None, reading: Reading
-) -> tuple[np.ndarray, CRS] | None:
-    """Degrees, if a column puts the rows in several UTM zones, which would overlap on one plane."""
-    name = next((name for name in table.columns if re.search("utm.*zon|zon.*utm", name, re.IGNORECASE)), None)
-    if name is None or reading.options.crs == PLANE or not (np.abs(xy[:, 0] - 500_000) < 500_000).all():
-        return None
-    parts = table[name].astype("str").str.upper().str.extract(r"^\s*(\d\d?)(?:\.0)? ?([A-Z]?)\s*$")
-    if parts[0].nunique() < 2:
-        return None
-    if parts[0].hasnans or not parts[0].astype(int).between(1, 60).all():
-        raise InputError(f"{name!r} holds several UTM zones, but not one for every row. Fill it in.")
-    south = parts[1].str.fullmatch("[C-MS]").to_numpy()
-    if crs is not None and crs.utm_zone:
-        south = np.full(len(xy), crs.utm_zone.endswith("S"))
-    codes = 32600 + 100 * south + parts[0].astype(int).to_numpy()
-    for code in np.unique(codes):
-        rows = codes == code
-        xy[rows] = np.column_stack(
-            Transformer.from_crs(int(code), WGS84, always_xy=True).transform(*xy[rows].T)
-        )
-    side = "southern" if south.all() else "northern and southern" if south.any() else "northern"
-    reading.assume(
-        f"{name!r} holds several UTM zones, taken as {side} zones of WGS 84 and turned into degrees. "
-        "If the hemisphere is wrong, choose any UTM zone of the right one as the coordinate system."
-    )
-    return xy, CRS(WGS84)
 
 
 def _nothing_usable(places: Places, reading: Reading) -> InputError:

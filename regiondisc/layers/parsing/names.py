@@ -10,19 +10,32 @@ from .numerals import simplified
 
 Axis = Literal["lon", "lat", "x", "y"]
 
+_GRID = "(utm|mga|amg|bng|itm|grid|local|map|coord|point|pos|gps|loc|location|collar|hole|mid|centroid)"
+_PLACE = "(coo|coor|coord|coordinate|koord|utm|pos|position|loc|location|collar|pt|mid|world|centre|center)"
 _AXES: dict[Axis, re.Pattern[str]] = {
     "lon": re.compile(
-        r"(dec|dd|gps|[xewd])?(lon|long|lng)(dd|deg|dec|dms|wgs)?|.*longitud.*|l[äa]e?ngengrad|lengte|经度|経度|долгота"
+        r"(dec|dd|gps|site|stn|geo|[xewd])?(lon|long|lng)(dd|deg|dec|dms|wgs)?|.*longitud.*|l[äa]e?ngengrad|"
+        r"lengte(graad)?|l[eæ]ngdegrad|pituusaste|boylam|bujur|долгота|довгота|.*([经經経]度|[东東][经經経]|경도)"
     ),
     "lat": re.compile(
-        r"(dec|dd|gps|[ynsd])?lat(dd|deg|dec|dms|wgs)?|.*latitud.*|breite(ngrad)?|breedte|纬度|緯度|широта"
+        r"(dec|dd|gps|site|stn|geo|[ynsd])?lat(dd|deg|dec|dms|wgs)?|.*latt?itud.*|breite(ngrad)?|"
+        r"breedte(graad)?|breddegrad|leveysaste|enlem|lintang|широта|.*([纬緯]度|北[纬緯]|위도)"
     ),
     "x": re.compile(
-        r"(utm|coord|point|pos|gps)?x(coo|coor|coord|coordinate|utm|pos|loc)?|.*eastings?|east|ost|este|utme|rechtswert|e"
+        rf"{_GRID}?x{_PLACE}?|.*eastings?|{_GRID}?(east|e)|ost|este|leste|rechtswert|ostwert|itä\w*|øst|öst"
     ),
     "y": re.compile(
-        r"(utm|coord|point|pos|gps)?y(coo|coor|coord|coordinate|utm|pos|loc)?|.*northings?|north|nord|norte|utmn|hochwert|n"
+        rf"{_GRID}?y{_PLACE}?|.*northings?|{_GRID}?(north|n)|nord|norte|hochwert|nordwert|pohjoi\w*|norr"
     ),
+}
+# Longitude and latitude in languages that need two words for them, or that also mean length and width.
+_PHRASES = {
+    "lon": r"^l(ä|ae)nge$|geogr\w*\W+l(ä|ae)nge|d[łl]ugo[śs][ćc]\W*_*geo|zem\w*\W+(délka|dĺžka)|"
+    r"hosszúság|kinh độ|γεωγραφικό μήκος|خط الطول|طول جغرافیایی|देशा(ं|न्)तर|ลองจิจูด|קו אורך",
+    "lat": r"szeroko[śs][ćc]\W*_*geo|zem\w*\W+ší[řr]ka|"
+    r"szélesség|vĩ độ|γεωγραφικό πλάτος|(خط|دائرة) العرض|عرض جغرافیایی|अक्षांश|ละติจูด|קו רוחב",
+    "x": r"^coords[._]x1$",
+    "y": r"^coords[._]x2$",
 }
 _NOT_A_POSITION = re.compile(
     r"err(or)?|unc(ertainty)?|acc(uracy)?|acy|sd|sigma|precision|datum|ppm|ppb|pct|mg|mgkg"
@@ -36,20 +49,17 @@ _UNIT = re.compile(
     r"[kcmμun]?[mgls]\d?|ft|feet|met(er|re)s?|(decimal )?deg(ree)?s?[ _.]?\w*|dd|pct|percent|ntu|mv|[kmg]a|"
     r"y(ea)?rs?|days?|[hkm]?pa|(ph |std )?units?|s\.?u\.?|utc|mgal|nt|m ?[ab]\.?[sg]\.?l\.?|wt"
 )
-_ALIASES = {
-    "coords.x1": "x",
-    "coords.x2": "y",
-    "coords_x1": "x",
-    "coords_x2": "y",
-    "länge": "lon",
-    "laenge": "lon",
-}
 
 
 def is_identifier(name: str) -> bool:
     """Whether a name ends as those of labels do: ``SiteID``, ``sample_no``, ``Station``."""
     parts = words(name)
     return bool(parts) and _IDENTIFIER.fullmatch(parts[-1]) is not None
+
+
+def names_zone(name: str) -> bool:
+    """Whether a column could hold UTM zones, by its name."""
+    return re.search(r"zon|fuso|huso|fuseau|^(utm|mga|amg)$|grid|projection", name, re.IGNORECASE) is not None
 
 
 def is_unit(text: str) -> bool:
@@ -59,7 +69,7 @@ def is_unit(text: str) -> bool:
 
 @dataclass(frozen=True)
 class AxisName:
-    """A name that stands for an axis. `rest` is its other words; a lone letter is `weak` evidence."""
+    """A name that stands for an axis. `rest` is its other words; a lone letter is a `weak` sign."""
 
     name: str
     axis: Axis
@@ -69,7 +79,8 @@ class AxisName:
 
 def axis_name(name: str) -> AxisName | None:
     """The axis that a name stands for, if any."""
-    parts = words(_ALIASES.get(name.lower(), name))
+    phrase = next((axis for axis, pattern in _PHRASES.items() if re.search(pattern, simplified(name))), None)
+    parts = words(phrase or name)
     if len(parts) > 6 or any(_NOT_A_POSITION.fullmatch(part) for part in parts):
         return None
     hits = [(axis, part) for axis, pattern in _AXES.items() for part in parts if pattern.fullmatch(part)]

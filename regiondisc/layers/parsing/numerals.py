@@ -23,20 +23,22 @@ class Cell(IntEnum):
 
 
 _MISSING = re.compile(
-    r"|[-.?*_/]+|n[./ ]? ?[asrm]\.?|[-+]?(nan|inf|infinity)|null|none|nil|missing|unknown|no ?data|"
-    r"no sample|not (available|analy[sz]ed|sampled|measured|determined|reported|recorded)|ins\.?|i[./]s\.?|"
-    r"#[a-z/0]+[!?]?|\\n|<na>|<null>"
+    r"|[-.?*_/]+|n[./ ]? ?[asrm]\.?|n\. ?b\.?|[-+]?(nan|inf|infinity)|null|none|nil|missing|unknown|"
+    r"no ?data|no sample|not (available|analy[sz]ed|sampled|measured|determined|reported|recorded)|ins\.?|"
+    r"i[./]s\.?|#[a-z/0]+[!?]?|\\n|<na>|<null>"
 )
 _LIMIT = r"(l\.?o\.?[dqr]|[mi]?d\.?l|[mlp]?[rq]l|l[dq]|[bn]g|nwg|(detection|reporting) limit|detection)\.?"
 _NON_DETECT = (
-    rf"n[./]? ?d\.?|b\.?d\.?l?\.?|b[lq]{{2}}|(<|b|below) ?{_LIMIT}|lo[dq]|no[nt][- ]?detect(ed)?|trace"
+    rf"n[./]? ?d\.?|n\. ?n\.?|b\.?d\.?l?\.?|b[lq]{{2}}|"
+    rf"(<|b|below) ?{_LIMIT}|lo[dq]|no[nt][- ]?detect(ed)?|trace"
 )
 _DIGITS = r"(?P<digits>[-+]?[\d.,][\d.,' ]*?(e[-+]?\d+)?)"
 _LAB_VALUE = re.compile(
     rf"((?P<below><=?|≤|lt |({_NON_DETECT}) ?[(<]+)|(?P<above>>=?|≥|gt )|e(?= ?\d*\.\d))?"
     rf" ?{_DIGITS}\)?(?(below)|(?<!\)))"
-    r"( (?P<flag>uj?|[je])|\*)?"
+    r"( ?(?P<flag>uj?|j[-+b]?|(?<= )[be])|\*)?"
 )
+_IN_BRACKETS = re.compile(r"\(\d[\d.,' ]*\)")
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII)
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([, ']\d{2,3})*[, ']\d{3}(\.\d*)?"),
@@ -68,6 +70,9 @@ def parse_cell(text: str, decimal: str = ".") -> tuple[Cell, float]:
     if decimal == "." and _PLAIN.fullmatch(text):
         return Cell.NUMBER, float(text)
     text = simplified(text)
+    # Accountants write -91.2 as (91.2). A small whole number in brackets is more often a footnote's.
+    if _IN_BRACKETS.fullmatch(text) and re.search("[.,]", text):
+        text = f"-{text[1:-1]}"
     if match := _LAB_VALUE.fullmatch(text):
         for mark in (decimal, "," if decimal == "." else "."):
             value = _number(match["digits"], mark)

@@ -1,22 +1,31 @@
 """GeoTIFF files. They need the ``raster`` extra."""
 
 import os
+import re
+import uuid
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import pyproj
 
 from ...errors import InputError
-from ..sources import Database, Source, Upload, as_source, source_files
+from ..formats.xml_records import parse_xml
+from ..sources import RASTER_NOTES_ENDING, Database, Source, Upload, as_source, source_files
+
+_NOTES = ("SRS", "GeoTransform", "NoDataValue", "Scale", "Offset", "UnitType")
 
 
 @dataclass(frozen=True, eq=False)
 class Raster:
-    """A GeoTIFF, held as its file's bytes. Cells are unpacked only where points fall."""
+    """A GeoTIFF, held as its file's bytes. Cells are unpacked only where points fall.
+
+    `notes` is what matters of its ``.aux.xml`` file.
+    """
 
     file: Upload
     crs: pyproj.CRS | None
@@ -24,6 +33,7 @@ class Raster:
     height: int
     bands: int
     attrs: dict[str, list[str]]
+    notes: bytes = b""
 
     def __str__(self) -> str:
         system = "no coordinate system" if self.crs is None else self.crs.name
@@ -32,32 +42,53 @@ class Raster:
 
 
 def read_raster(source: Source) -> Raster:
-    """Read a GeoTIFF from a path or an upload. Only the file itself is read, never one beside it."""
-    files = [] if isinstance(as_source(source), Database) else source_files(source)
-    if len(files) != 1:
-        raise InputError("A raster is one GeoTIFF file. Give its path, or upload it alone.")
+    """Read a GeoTIFF, for `attach_raster`.
+
+    Parameters
+    ----------
+    source
+        A path, an upload, or a list of two uploads: the GeoTIFF and its ``.aux.xml`` file. That file, which
+        may hold the no-data value, the scale and the coordinate system, is the only other one that is read.
+    """
+    given = [] if isinstance(as_source(source), Database) else source_files(source)
+    files = [file for file in given if not file.name.lower().endswith(RASTER_NOTES_ENDING)]
+    if len(files) != 1 or len(given) > 2:
+        raise InputError("A raster is one GeoTIFF file. Give its path, or upload it with only its .aux.xml.")
+    notes = b"".join(raster_notes(file.read()) for file in given if file is not files[0])
     file = Upload(files[0].name, files[0].read())
     if not file.content:
         raise InputError(f"{file.name!r} is empty. Export it again as a GeoTIFF.")
     paths = [str(Path(source).expanduser().resolve())] if isinstance(source, str | os.PathLike) else []
-    with opened(file) as image:
+    with opened(file, notes) as image:
         if image.transform.is_identity or image.transform.is_degenerate:
             raise InputError(f"{file.name!r} does not say where it lies. Export it from a GIS as a GeoTIFF.")
         crs = pyproj.CRS.from_wkt(image.crs.to_wkt()) if image.crs else None
-        return Raster(file, crs, image.width, image.height, image.count, {"sources": paths})
+        return Raster(file, crs, image.width, image.height, image.count, {"sources": paths}, notes)
+
+
+def raster_notes(content: bytes) -> bytes:
+    """An ``.aux.xml`` file with only what changes the cells' values or places. Empty if nothing does."""
+    root = parse_xml(content, "raster's .aux.xml file")
+    for parent in [root, *root.findall("PAMRasterBand")]:
+        parent[:] = [child for child in parent if child.tag in (*_NOTES, "PAMRasterBand")]
+    if not all(re.match(r"\s*([A-Z]+\[|EPSG:\d+\s*$|$)", each.text or "") for each in root.iter("SRS")):
+        raise InputError("The raster's .aux.xml names its system by neither WKT nor a code. Export it again.")
+    return ElementTree.tostring(root) if any(each.tag in _NOTES for each in root.iter()) else b""
 
 
 @contextmanager
-def opened(file: Upload) -> Iterator[Any]:
+def opened(file: Upload, notes: bytes = b"") -> Iterator[Any]:
     """The file as a rasterio dataset. Other drivers, such as VRT, could read further files and URLs."""
     try:
         import rasterio
     except ImportError:
         raise InputError("GeoTIFF files need rasterio. Install it with: pip install rasterio") from None
+    folder = uuid.uuid4().hex  # In GDAL's memory, where it holds these two files and nothing else.
     try:
         with (
-            rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="EMPTY_DIR"),
-            rasterio.MemoryFile(file.content) as memory,
+            rasterio.Env(GDAL_DISABLE_READDIR_ON_OPEN="FALSE" if notes else "EMPTY_DIR"),
+            rasterio.MemoryFile(file.content, dirname=folder, filename="a.tif") as memory,
+            rasterio.MemoryFile(notes, dirname=folder, filename="a.tif.aux.xml"),
         ):
             with warnings.catch_warnings(action="ignore", category=rasterio.errors.NotGeoreferencedWarning):
                 image = memory.open(driver="GTiff")

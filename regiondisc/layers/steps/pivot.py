@@ -1,6 +1,5 @@
 """Turn a long table, with a row for each site and analyte, into a wide one."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,6 +10,7 @@ from ... import columns
 from ...core.metadata import Metadata
 from ...core.parameters import parameter
 from ...errors import InputError, listing
+from ..parsing.analytes import unit_column
 from ..report import LoadReport
 from .attaching import NewColumn, plain_unit, taken, with_columns
 from .base import Outcome, Step, renumbered
@@ -23,13 +23,12 @@ from .sites import (
     how_parameter,
     note_estimates,
     sites_of,
+    text_columns,
     tidy_keys,
 )
 
 MAX_ANALYTES = 2000
 MAX_CELLS = 250_000_000
-
-_UNIT_COLUMN = re.compile(r"(.*(result|value|measure)\W*_*)?(units?|uom)\W*_*(code|cd|name)?", re.IGNORECASE)
 
 
 class PivotWide(Step):
@@ -54,8 +53,8 @@ class PivotWide(Step):
         report = LoadReport()
         table = self._with_names(table, report)
         bounds, sites = Bounds.of(table, self.values), sites_of(table, self.by, report)
-        unit_column = self.units or _guessed_units(table, report)
-        analyte, headings = _analytes(table, self.names, unit_column, report)
+        units = self.units or _guessed_units(table, report)
+        analyte, headings = _analytes(table, self.names, units, report)
         if len(headings) > MAX_ANALYTES or len(headings) * len(sites.sizes) > MAX_CELLS:
             raise InputError(
                 f"{self.names!r} would give {len(headings):,} columns for {len(sites.sizes):,} sites; the "
@@ -75,7 +74,7 @@ class PivotWide(Step):
         report.found.append(
             f"Turned {len(table):,} rows into {len(sites.sizes):,} sites and {len(new):,} analytes."
         )
-        shared = _shared_columns(table, sites, {self.names, self.values, unit_column}, report)
+        shared = _shared_columns(table, sites, {self.names, self.values, units}, report)
         return Outcome(with_columns(shared, new, report), report)
 
     def _with_names(self, table: pd.DataFrame, report: LoadReport) -> pd.DataFrame:
@@ -117,11 +116,9 @@ def pivot_wide(
 
 
 def _guessed_units(table: pd.DataFrame, report: LoadReport) -> str | None:
-    for name in columns.data_columns(table):
-        if _UNIT_COLUMN.fullmatch(str(name)) and columns.kind(table[name]) == "category":
-            report.assumed.append(f"Took the units from {name!r}.")
-            return name
-    return None
+    if name := unit_column(text_columns(table)):
+        report.assumed.append(f"Took the units from {name!r}.")
+    return name
 
 
 def _analytes(

@@ -34,7 +34,7 @@ class AttachRaster(Step):
         if self.band > raster.bands:
             raise InputError(f"band is {self.band}, but the raster has {raster.bands}. Choose one of those.")
         xy, index = moved(coordinates(points), points.crs, raster.crs), self.band - 1
-        with opened(raster.file) as image:
+        with opened(raster.file, raster.notes) as image:
             if raster.crs is not None and raster.crs.is_geographic:
                 xy[:, 0] = wrapped(xy[:, 0], min(image.bounds.left, image.bounds.right))
             values = _cell_values(image, self.band, xy) * image.scales[index] + image.offsets[index]

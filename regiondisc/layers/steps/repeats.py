@@ -7,13 +7,26 @@ import numpy as np
 import pandas as pd
 
 from ... import columns
+from ...core.bookkeeping import names_flag, names_label
 from ...core.metadata import Metadata
 from ...errors import listing
+from ..parsing.analytes import analyte_column, unit_column
+from ..parsing.names import is_unit
 from ..report import LoadReport
-from .attaching import NewColumn, taken, with_columns
+from .attaching import NewColumn, plain_unit, taken, with_columns
 from .base import Outcome, Step, renumbered
 from .censoring import Bounds
-from .sites import Groups, by_parameter, date_parameter, dates_of, how_parameter, note_estimates, sites_of
+from .sites import (
+    Groups,
+    by_parameter,
+    date_parameter,
+    dates_of,
+    how_parameter,
+    note_estimates,
+    sites_of,
+    text_columns,
+    tidy_keys,
+)
 
 
 class ReduceRepeats(Step):
@@ -30,9 +43,16 @@ class ReduceRepeats(Step):
     def run(self, table: pd.DataFrame) -> Outcome:
         report = LoadReport()
         sites = sites_of(table, self.by, report)
+        noun = "sites"
+        if apart := _kept_apart(table, sites):
+            keys = [pd.factorize(key, use_na_sentinel=False)[0] for key in apart.values()]
+            sites, noun = Groups.of(sites.codes, *keys), "pairs of site and analyte"
+            report.assumed.append(
+                f"The table is long, so rows that differ in {listing(apart)} were kept apart."
+            )
         report.found.append(
-            f"Reduced {len(table):,} rows to {len(sites.sizes):,} sites by the {self.how}. "
-            f"{np.count_nonzero(sites.sizes > 1):,} sites had repeats, up to {sites.sizes.max():,} rows."
+            f"Reduced {len(table):,} rows to {len(sites.sizes):,} {noun} by the {self.how}. "
+            f"{np.count_nonzero(sites.sizes > 1):,} {noun} had repeats, up to {sites.sizes.max():,} rows."
         )
         if self.how == "latest":
             reduced = table.take(sites.latest(dates_of(table, self.date), report))
@@ -53,7 +73,8 @@ class ReduceRepeats(Step):
                 continue
             qualified = columns.qualifier_name(name) in table
             row, differ = sites.agreed(values)
-            if kind == "number" and (qualified or differ.any()):
+            label = names_label(name) or names_flag(name)
+            if kind == "number" and (qualified or (differ.any() and not label)):
                 bounds, estimated = sites.reduce_bounds(Bounds.of(table, name), self.how)
                 reduced[name], estimates = bounds.values, estimates + estimated
                 if qualified:
@@ -79,6 +100,20 @@ def reduce_repeats(
     rows agree, dates give the last, and yes/no values the majority (for the maximum, any yes).
     """
     return ReduceRepeats(how, by, date)(table)  # type: ignore[arg-type]
+
+
+def _kept_apart(table: pd.DataFrame, sites: Groups) -> dict[str, pd.Series]:
+    """A long table's columns of analytes and units, if they differ within a site."""
+    texts = text_columns(table)
+    keys = {}
+    if analytes := analyte_column(texts):
+        keys[analytes] = tidy_keys(texts[analytes])
+    units = unit_column(texts)
+    if units and (analytes or any(map(is_unit, texts[units].dropna().astype("str").unique()[:20]))):
+        keys[units] = (
+            texts[units].astype("category").map(lambda unit: plain_unit(str(unit)), na_action="ignore")
+        )
+    return {name: key for name, key in keys.items() if sites.agreed(key)[1].any()}
 
 
 def _vote(yes_share: np.ndarray) -> Any:

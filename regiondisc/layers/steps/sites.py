@@ -127,6 +127,13 @@ def tidy_keys(keys: pd.Series) -> pd.Series:
     return text.mask(text == "")
 
 
+def text_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """The table's columns of text, by name."""
+    return {
+        name: table[name] for name in columns.data_columns(table) if columns.kind(table[name]) == "category"
+    }
+
+
 def sites_of(table: pd.DataFrame, by: tuple[str, ...], report: LoadReport) -> Groups:
     """Group rows by the columns that name a site, or else by location."""
     if not by and holds(table) != "points":

@@ -1,17 +1,19 @@
 import os
 import pickle
 import sqlite3
+import struct
 import traceback
 from contextlib import closing
 
 import pandas as pd
+import pyproj
 import pytest
 import sqlalchemy
 
 from regiondisc.errors import InputError
 from regiondisc.layers.layer import from_source
-from regiondisc.layers.read import Database, ReadOptions, read_features, read_points
-from tests.layers.files import values
+from regiondisc.layers.read import Database, ReadOptions, Upload, read_features, read_points
+from tests.layers.files import values, wells, write, zipped
 
 
 @pytest.fixture
@@ -77,8 +79,6 @@ def test_a_missing_sqlite_file_is_not_created(tmp_path):
 
 
 def test_spatialite_blobs(tmp_path):
-    import struct
-
     blob = b"\0\1" + struct.pack("<i4dBi2dB", 32635, 5, 7, 5, 7, 0x7C, 1, 5, 7, 0xFE)
     with closing(sqlite3.connect(tmp_path / "a.db")) as database, database:
         database.execute("CREATE TABLE sites AS SELECT ? AS geom", (blob,))
@@ -150,3 +150,54 @@ def test_a_wrong_password_is_not_shown(postgis, caplog):
     with pytest.raises(InputError, match="authentication failed") as caught:
         read_points(url)
     assert "swordfish" not in "".join(traceback.format_exception(caught.value)) + caplog.text
+
+
+@pytest.mark.parametrize("name", ["a.sqlite", "a.gpkg"])
+def test_changes_in_the_write_ahead_log_count(name, tmp_path):
+    path = tmp_path / name
+    write(wells(5), path, **({"SPATIAL_INDEX": "NO"} if name == "a.gpkg" else {}))
+    with closing(sqlite3.connect(path, isolation_level=None)) as other_program:
+        other_program.executescript("PRAGMA journal_mode = WAL; DELETE FROM a WHERE id > '0001'")
+        parts = {each.name: each.read_bytes() for each in sorted(tmp_path.iterdir(), reverse=True)}
+        uploads = [Upload(*each) for each in parts.items()]
+        for source in (path, uploads, Upload("a.zip", zipped(parts))):
+            assert len(from_source(source).data) == 2
+        assert from_source(uploads).node.name == name
+
+
+def test_spatialite_s_compressed_shapes_and_its_own_list_of_systems(tmp_path):
+    def blob(kind, body):
+        return b"\0\1" + struct.pack("<i4dBi", 900001, 0, 0, 9, 9, 0x7C, kind) + body + b"\xfe"
+
+    # Between the first corner and the last, a compressed line holds single-precision steps.
+    line = blob(1000002, struct.pack("<i2d2f2d", 3, 100, 100, 3, 0, 103, 104))
+    several = blob(4, struct.pack("<i", 2) + b"".join(struct.pack("<Bi2d", 0x69, 1, x, 50) for x in (60, 70)))
+    with closing(sqlite3.connect(tmp_path / "a.db")) as database, database:
+        database.execute("CREATE TABLE sites AS SELECT ? AS geom UNION ALL SELECT ?", (line, several))
+        database.execute(
+            "CREATE TABLE spatial_ref_sys AS SELECT 900001 AS srid, 'mine' AS auth_name, 1 AS auth_srid, "
+            "? AS srtext",
+            (pyproj.CRS(3067).to_wkt(),),
+        )
+    data = read_features(tmp_path / "a.db")
+    assert data.length.tolist() == [7, 0, 0] and data.crs == 3067
+
+
+def test_postgis_views_arcs_systems_and_endless_dates(postgis):
+    engine = sqlalchemy.create_engine(postgis, poolclass=sqlalchemy.NullPool)
+    with engine.begin() as connection:
+        connection.exec_driver_sql(
+            """INSERT INTO spatial_ref_sys SELECT 990001, 'mine', 1, srtext, proj4text FROM spatial_ref_sys
+              WHERE srid = 3067 ON CONFLICT DO NOTHING;
+            CREATE MATERIALIZED VIEW survey.pits AS SELECT * FROM (VALUES
+              ('infinity'::date, '-infinity'::timestamptz,
+               'SRID=990001;CURVEPOLYGON Z(CIRCULARSTRING Z(0 0 1,20 0 1,0 0 1))'::geometry),
+              ('2020-02-01', '2020-02-01 12:00Z', 'SRID=990001;POINT(50 50)')) AS t (until, since, geom)"""
+        )
+    layer = from_source(postgis, ReadOptions(layer="survey.pits"), "features")
+    assert layer.data.area[0] == pytest.approx(314.16, rel=0.01) and "TM35FIN" in layer.data.crs.name
+    assert values(layer.data["until"]) == [None, pd.Timestamp("2020-02-01")] and "infinity" in str(
+        layer.report
+    )
+    assert values(layer.data["since"]) == [None, pd.Timestamp("2020-02-01 12:00")]
+    assert read_points(postgis, query="SELECT ST_Point(5000, 5000, 102003)").crs == "ESRI:102003"

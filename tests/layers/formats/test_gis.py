@@ -1,14 +1,31 @@
 import json
 import tempfile
+from pathlib import Path
 
 import geopandas as gpd
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet
+import pyproj
 import pytest
 import shapely
 
 from regiondisc.errors import InputError
 from regiondisc.layers.read import Upload, load, read_features, read_points, read_table
-from tests.layers.files import assert_same, notices, read, refusal, values, wells, workbook, write, xy, zipped
+from tests.layers.files import (
+    assert_same,
+    notices,
+    read,
+    refusal,
+    untidy,
+    values,
+    wells,
+    workbook,
+    write,
+    xy,
+    zipped,
+)
 
 KML = """<?xml version="1.0"?><kml xmlns="http://www.opengis.net/kml/2.2"><Document>
 <Folder><name>Wells</name><Placemark><name>A</name>
@@ -172,3 +189,84 @@ def test_a_file_cut_short_gives_a_message(suffix, tmp_path):
 def test_features_without_any_column(tmp_path):
     gpd.GeoDataFrame(geometry=wells().geometry).to_file(tmp_path / "a.gpkg")
     assert_same(read_points(tmp_path / "a.gpkg"), wells()[["geometry"]])
+
+
+def test_a_mapinfo_table(tmp_path):
+    expected = wells().drop(columns="site").to_crs(32615)
+    expected.to_file(tmp_path / "wells.tab", driver="MapInfo File")
+    for source in (tmp_path / "wells.tab", uploads(tmp_path)):
+        data = read_points(source)
+        assert data["id"].equals(expected["id"]) and data["As"].equals(expected["As"])
+        assert data.to_crs(32615).distance(expected).max() < 0.05
+
+
+def test_each_feature_type_of_a_gml_file_is_a_layer():
+    content = (Path(__file__).parents[1] / "untidy/two_types.gml").read_bytes()
+    for name in ("a.gml", "wfs.xml"):
+        assert "'springs', 'wells'" in refusal(content, name)
+        assert [len(read(content, name, layer=each).data) for each in ("springs", "wells")] == [3, 20]
+    cut = content.replace(b"<wfs:FeatureCollection ", b'<wfs:FeatureCollection numberMatched="90" ')
+    assert "after 20 of 90 features" in notices(read(cut, "a.gml", layer="wells"))
+
+
+def test_a_primary_key_is_a_column_unless_it_only_counts_rows(tmp_path):
+    assert untidy("primary_key.gpkg").data["sample_id"].nunique() == 30
+    wells().to_file(tmp_path / "a.gpkg")
+    wells(2).assign(fid=[70, 90]).to_file(tmp_path / "b.gpkg")
+    assert "fid" not in read_points(tmp_path / "a.gpkg")
+    assert values(read_points(tmp_path / "b.gpkg")["fid"]) == [70, 90]
+
+
+def test_arcs_become_short_straight_pieces():
+    shapes = untidy("curved.gpkg", "features").data.geometry
+    assert len(shapes) == 5 and shapes.area.iloc[-1] == pytest.approx(np.pi * 40**2, rel=0.01)
+    text = 'id,wkt\n1,"CURVEPOLYGON (CIRCULARSTRING (0 0, 20 0, 0 0))"\n2,\n3,"POINT (500 500)"\n'
+    assert read(text, shape="features").data.area.tolist() == pytest.approx([np.pi * 100, 0], rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"exceededTransferLimit": True},
+        {"numberMatched": 7},
+        {"totalFeatures": 7},
+        {"links": [{"rel": "next"}]},
+    ],
+)
+def test_a_download_that_was_cut_short_says_so(fields):
+    assert "incomplete" in read(geojson("POINT (1 2)", **fields), "a.json").report.alerts[0]
+    assert untidy("partial_download.geojson").report.alerts
+    assert not read(
+        geojson("POINT (1 2)", numberMatched=1, exceededTransferLimit=False), "a.json"
+    ).report.alerts
+
+
+def test_geojson_positions_may_have_four_numbers():
+    point = {"type": "Point", "coordinates": [1, 2, 3, 4]}
+    line = {"type": "LineString", "coordinates": [[5, 6, 0, 9], [5, 6.5, 0, 9], [5, 7, 0, 9]]}
+    assert xy(read(json.dumps([point]), "a.json")) == [[1, 2]]
+    assert xy(read(json.dumps([point, line]), "a.json")) == [[1, 2], [5, 6.5]]
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("windows-1251", "Скважина"), ("ISO-8859-2", "Łódź")])
+def test_kml_is_read_in_the_encoding_that_it_declares(encoding, name):
+    text = KML.replace('"1.0"', f'"1.0" encoding="{encoding}"').replace(">A<", f">{name}<")
+    assert read(text.encode(encoding), "a.kml").data["name"][0] == name
+
+
+@pytest.mark.parametrize(
+    "crs", ["EPSG:32635", pyproj.CRS(32635).to_json_dict(), None], ids=["code", "json", "none"]
+)
+def test_parquet_s_own_geometry_type(crs, tmp_path):
+    class Wkb(pa.ExtensionType):
+        def __arrow_ext_serialize__(self):
+            return json.dumps({"crs": crs or "OGC:CRS84"}).encode()
+
+        @classmethod
+        def __arrow_ext_deserialize__(cls, storage, _):
+            return cls(storage, "geoarrow.wkb")
+
+    shapes = Wkb(pa.binary(), "geoarrow.wkb").wrap_array(pa.array([shapely.Point(20, 60).wkb]))
+    pyarrow.parquet.write_table(pa.table({"v": [1], "g": shapes}), tmp_path / "a.parquet", store_schema=False)
+    data = read_points(tmp_path / "a.parquet")
+    assert list(data) == ["v", "geometry"] and data.crs.equals(32635 if crs else 4326, ignore_axis_order=True)

@@ -182,3 +182,10 @@ def test_damage_gives_data_or_a_message_and_nothing_else(kind, tmp_path):
             )
         with suppress(InputError):
             assert read(bytes(content), path.name).data.geometry.notna().all()
+
+
+def test_a_member_of_an_archive_is_refused_before_it_is_unpacked(monkeypatch):
+    content = zipped({"a.csv": "0" * 5000})
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(archive.zipfile.ZipFile, "open", lambda *_: pytest.fail("It was unpacked."))
+    assert "'a.csv' takes" in refusal(content, "a.zip")

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from regiondisc.layers.parsing.numerals import parse_cell, parse_column
-from tests.layers.files import notices, read, values, with_cells
+from regiondisc.layers.steps import attach_table
+from tests.layers.files import notices, read, untidy, values, with_cells
 
 
 @pytest.mark.parametrize(
@@ -116,3 +117,23 @@ def test_the_fast_path_agrees_with_reading_each_cell(decimal):
         kinds, numbers = zip(*(parse_cell(cell, decimal) for cell in cells), strict=True)
         assert parsed.kinds.tolist() == list(kinds), cells
         np.testing.assert_array_equal(parsed.values, numbers, str(cells))
+
+
+@pytest.mark.parametrize("code", ["1E31", "1e30", "-1e32", "-3.4e38", "9.96921e36", "1e21", "9999"])
+def test_fill_values_are_missing(code):
+    assert values(with_cells(code, 1.5, 2, 3).data["v"]) == [None, 1.5, 2, 3]
+
+
+def test_high_numbers_among_their_like_are_values():
+    assert values(with_cells(9999, 800, 2000, 5).data["v"]) == [9999, 800, 2000, 5]
+    grade = untidy("missing_1e31.dat").data["Grade"]
+    assert grade.isna().sum() == 10 and grade.median() == pytest.approx(391.4, abs=0.05)
+
+
+def test_dotted_labels_stay_apart():
+    sites, lab = untidy("dotted_ids_sites.csv").data, untidy("dotted_ids_lab.csv", "table").data
+    assert values(attach_table(sites, lab, "site")["As"]) == [5, None, 7, None]
+    counted = [f"3.{i}" for i in range(1, 12)]
+    assert values(with_cells(*counted, name="Punkt").data["Punkt"]) == counted
+    assert values(with_cells("1.0", "2.0", name="site").data["site"]) == [1, 2]
+    assert values(with_cells("1.1", "1.10", name="As").data["As"]) == [1.1, 1.1]

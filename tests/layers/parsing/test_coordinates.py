@@ -3,7 +3,7 @@ import pytest
 from pyproj import Transformer
 
 from regiondisc.layers.parsing.degrees import parse_angle
-from tests.layers.files import notices, read, refusal, values, xy
+from tests.layers.files import as_csv, asked, notices, read, refusal, untidy, values, xy
 
 
 @pytest.mark.parametrize(
@@ -145,3 +145,78 @@ def test_named_columns():
     assert xy(read("a,b\n1,2\n", x="b", y="a")) == [[2, 1]]
     assert "Did you mean 'longitude'" in refusal("longitude,lat\n1,2\n", x="longitud", y="lat")
     assert "no known coordinate system" in refusal("x,y\n1,2\n", crs="EPSG:1")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("Xlocation,Ylocation", "XCOLLAR,YCOLLAR", "collarx,collary", "MGA_E,MGA_N", "AMGEAST,AMGNORTH"),
+        *("LOCATIONX,LOCATIONY", "Orig_East,Orig_North", "Boylam,Enlem", "Bujur,Lintang", "경도,위도"),
+        *(
+            "Długość geograficzna,Szerokość geograficzna",
+            "Zeměpisná délka,Zeměpisná šířka",
+            "站点经度,站点纬度",
+        ),
+        *("Lengtegraad,Breedtegraad", "Долгота,Широта", "خط الطول,خط العرض", "Kinh độ,Vĩ độ", "देशांतर,अक्षांश"),
+    ],
+)
+def test_names_of_collars_and_of_other_languages(header):
+    x, y = header.split(",")
+    assert xy(read(f"v,{y},{x}\n1,50.5,10.5\n")) == [[10.5, 50.5]]
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "box"),
+    [
+        ("zone_column.csv", 40, (127.02, -30.636, 136.778, -28.019)),
+        ("id_lat_lon.geo", 45, (-80.996, 33.005, -80.021, 33.967)),
+        ("north_west_dms.xlsx", 12, (-74.822, 3.136, -74.272, 3.870)),
+        ("gslib_xlocation.dat", 30, (13, 3, 192, 192)),
+        ("gslib_mixed_blanks.dat", 30, (13, 3, 192, 192)),
+        ("pangaea_events.tab", 20, (27.106, 38.092, 30.852, 40.690)),
+        *(
+            (name, 20, (27.106, 37.023, 30.852, 40.690))
+            for name in ("geojson_cells.csv", "darwin_core.zip", "quakeml.xml", "stations.nc")
+        ),
+    ],
+)
+def test_untidy_files_give_their_places(name, count, box):
+    loaded = untidy(name)
+    assert len(loaded.data) == count and not loaded.report.set_aside
+    np.testing.assert_allclose(loaded.data.total_bounds, box, atol=6e-4)
+
+
+def scattered(x, y, spread=1, digits=4):
+    return (np.random.default_rng(0).random((15, 2)) * spread + (x, y)).round(digits)
+
+
+@pytest.mark.parametrize("header", [[], [["Nr.", "eins", "zwei", "drei"]]])
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("places", [scattered(135, -25), scattered(400_000, 6_500_000, 9000, 0)])
+def test_where_names_say_nothing_the_values_do(header, order, places):
+    rows = [[700 + 3 * i, *place[::order], i % 4] for i, place in enumerate(places)]
+    assert xy(read(as_csv(header + rows))) == places.tolist()
+
+
+def test_degrees_that_fit_both_orders_are_asked_about():
+    text = as_csv([f"s{i}", *place] for i, place in enumerate(scattered(10, 50)))
+    assert asked(text) == ["x", "y"] and len(read(text, x="column_2", y="column_3").data) == 15
+    assert xy(read("a,b,c\ns,50°15'S,10°30'W\n")) == [[-10.5, -50.25]]
+    assert asked(as_csv([["Cu", "Zn"], *scattered(135, 25)])) == ["x", "y"]
+
+
+def test_placeholders_beside_the_origin():
+    assert len(untidy("zero_with_neighbour.csv").data) == 50
+    assert len(read("lon,lat\n0.0001,0.0001\n90,23\n91,24\n").data) == 2
+    assert len(read("x,y\n1,1\n0,0\n500000,7000000\n500100,7000100\n").data) == 2
+    assert len(read(as_csv([["lon", "lat"], *scattered(-0.1, -0.1, 0.3)])).data) == 15
+
+
+def test_blank_station_cells_repeat_the_row_above_only_in_odv_or_when_told():
+    data = untidy("odv_compact.txt").data
+    assert values(data["Station"]) == np.repeat(range(1, 6), 4).tolist() and data.geometry.nunique() == 5
+    text = "site,lon,lat,depth,v\nA,1.5,2.5,0,7\n,,,1,\n,,,2,9\nB,,,0,3\n,,,1,4\n"
+    loaded = read(text)
+    assert loaded.report.alerts[0].startswith("Only 1 of 5 rows") and loaded.report.asks == ["fill_down"]
+    data = read(text, fill_down=True).data
+    assert values(data["site"]) == ["A"] * 3 and values(data["v"]) == [7, None, 9]

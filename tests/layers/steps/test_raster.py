@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from regiondisc.errors import InputError
+from regiondisc.layers.layer import from_source, rebuild
+from regiondisc.layers.origin import from_disk
 from regiondisc.layers.sources import Upload
 from regiondisc.layers.steps import attach_raster, read_raster
 from tests.layers.steps.tables import geotiff, points
@@ -60,3 +62,18 @@ def test_a_missing_rasterio_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "rasterio", None)
     with pytest.raises(InputError, match="pip install rasterio"):
         read_raster(Upload("a.tif", b"II"))
+
+
+def test_the_notes_beside_a_raster_give_its_no_data_value_and_scale(tmp_path):
+    path = geotiff(
+        tmp_path / "dem.tif", np.array([[[-9999, 40]]], "int16"), rasterio.Affine(1, 0, 9, 0, -1, 51)
+    )
+    notes, layer = tmp_path / "dem.tif.aux.xml", points([[9.5, 50.5], [10.5, 50.5]], 4326)
+    band = '<PAMDataset><PAMRasterBand band="1">{}</PAMRasterBand></PAMDataset>'
+    before = from_source(path, shape="raster").origin
+    notes.write_text(band.format('<Metadata><MDI key="STATISTICS_MEAN">3</MDI></Metadata>'))
+    assert from_source(path, shape="raster").origin == before
+    notes.write_text(band.format("<NoDataValue>-9999</NoDataValue><Scale>0.5</Scale><Offset>1</Offset>"))
+    uploads = [Upload(each.name, each.read_bytes()) for each in (notes, path)]
+    for raster in (path, read_raster(uploads), rebuild(before, from_disk()).data):
+        np.testing.assert_array_equal(attach_raster(layer, raster)["dem"], [np.nan, 21])

@@ -4,6 +4,7 @@ import pytest
 
 from regiondisc.errors import InputError, collect_notices
 from regiondisc.layers.steps import reduce_repeats
+from tests.layers.files import untidy
 from tests.layers.steps.tables import lab, points, written
 
 
@@ -82,3 +83,19 @@ def test_named_sites_may_move_and_blank_names_stay_apart():
 def test_one_place_written_two_ways_is_one_site():
     layer = points([(180, 5), (-180, 5), (350.1, 0), (-9.9, -0.0), (10, 90), (20, 90)], v=range(6))
     assert list(reduce_repeats(layer)["v"]) == [0.5, 2.5, 4.5]
+
+
+def test_a_long_table_keeps_its_analytes_and_units_apart():
+    long = untidy("long_units.csv").data
+    reduced = reduce_repeats(long)
+    first = reduced[reduced["site"] == "A"]
+    assert first[["analyte", "result", "unit", "n_samples"]].to_numpy().tolist() == [
+        ["As", 30, "ug/L", 3],
+        ["Fe", 2, "mg/L", 2],
+    ]
+    assert first["sample_no"].isna().all()
+    assert reduce_repeats(long.rename(columns={"analyte": "what"}).drop(columns="unit"))["result"][0] == 30
+    assert reduce_repeats(long.drop(columns="analyte"), "latest", date="date")["result"][:2].tolist() == [
+        60,
+        2.5,
+    ]

@@ -1,6 +1,5 @@
-"""CSV, TSV, USGS RDB, and columns of text separated by spaces."""
+"""The rows under a text file's header, parsed by Arrow. Those that do not fit are mended or set aside."""
 
-import io
 import re
 from collections.abc import Callable, Collection
 from itertools import zip_longest
@@ -11,23 +10,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from ...errors import InputError
-from ..limits import MAX_ROWS, check_rows
-from ..options import SEPARATORS
-from ..parsing.names import distinct_names
-from ..parsing.numerals import is_text
-from ..reading import Raw, Reading
-from ..report import counted
-from .header import Rows, find_header, tidy_ends
+from ....errors import InputError
+from ...parsing.cells import are_dotted_labels
+from ...parsing.names import distinct_names
+from ...parsing.numerals import is_text
+from ...reading import Reading
+from ...report import counted
+from .header import Rows, is_number
 from .lines import (
     COMMENT,
-    guess_separator,
-    refitted,
     split_line,
-    top_lines,
-    top_rows,
-    usual_width,
-    without_gslib_header,
 )
 
 _LONGEST_ROW = 2**25
@@ -41,69 +33,11 @@ class _Body(NamedTuple):
     quoted: bool
 
 
-def read_text(content: bytes, reading: Reading) -> Raw:
-    """Read a table of UTF-8 text, whose cells stay text unless a whole column is plainly numbers."""
-    content = without_gslib_header(content)
-    lines = top_lines(content)
-    if "".join(lines).count("\0") > len("".join(lines)) / 2 or re.search("[\x01-\x08]", "".join(lines[:5])):
-        raise InputError("The file is not a table of text. Save it as CSV, Excel or GeoPackage.")
-    if not any(line.strip() for line in lines):
-        raise InputError("The file holds only blank lines. Export it again.")
-    separator = reading.settle("separator", guess_separator(lines))
-    reading.found(f"Text separated by {SEPARATORS[separator]}{'s' * (separator != ' ')}.")
-    rows, ends = top_rows(lines, separator)
-    header = find_header(rows, reading)
-    start = ends[header.body - 1] if header.body else 0
-    data = [row for row in rows[header.body :] if any(row)]
-    if not data:
-        raise InputError("The file has column names but no rows of data. Export it again with its rows.")
-    # The rows are counted once they are read. A file that looks too long is spared the wait.
-    looks_long = len(content) * len(ends) > MAX_ROWS / 2 * ends[-1]
-    if looks_long and (count := _line_count(content)) > MAX_ROWS:
-        check_rows(count - content.count(b"\n\n") - len(lines))
-    table = None
-    if separator == " " and header.names and any(len(row) != len(header.names) for row in data):
-        table = _aligned_columns(content[start:], content[:start].decode().splitlines()[-1])
-    if table is None:
-        body = _unpadded(content, start, separator)
-        table = _delimited(body, _fitted(header.names, data), data, separator, reading)
-    return tidy_ends(table, reading)
-
-
-def _line_count(text: bytes | memoryview) -> int:
-    codes = np.frombuffer(text, np.uint8)
-    return sum(int(np.count_nonzero(codes[at : at + 2**18] == 10)) for at in range(0, len(codes), 2**18))
-
-
-def _fitted(names: list[str], data: Rows) -> list[str]:
-    """One name for each cell of a usual row."""
-    width = usual_width(data)
-    if not names:
-        return [""] * width
-    while len(names) > width and not names[-1]:
-        names = names[:-1]
-    if sum(any(row[len(names) :]) for row in data) <= len(data) / 2:
-        return names + [""] * (width - len(names))
-    if width == len(names) + 1 and all(row[0] == str(i) for i, row in enumerate(data, 1)):
-        return ["row", *names]  # R's write.table gives its row numbers no name.
-    raise InputError(
-        f"The header has {len(names)} names, but most rows have {width} cells. Check the header row and the "
-        "separator. Decimal commas in a comma-separated file need quotes, or semicolons as the separator."
-    )
-
-
-def _aligned_columns(body: bytes, header: str) -> pd.DataFrame | None:
-    """Columns of fixed width, where blank cells or spaces within cells make counting cells unsafe."""
-    if b"\t" in body or b'"' in body:
-        return None
-    table = pd.read_fwf(io.BytesIO(body), header=None, dtype="str", infer_nrows=10_000, na_filter=False)
-    if not (names := refitted(header.lstrip("#%/! "), " ", table.shape[1])):
-        return None
-    return table.set_axis(distinct_names(names), axis=1).where(lambda cells: cells != "")
-
-
-def _delimited(body: _Body, names: list[str], data: Rows, separator: str, reading: Reading) -> pd.DataFrame:
-    names = distinct_names(names)
+def read_delimited(
+    content: bytes, start: int, names: list[str], data: Rows, separator: str, reading: Reading
+) -> pd.DataFrame:
+    """The rows from the byte `start` on. `data` holds the first of them, already split into cells."""
+    body, names = _unpadded(content, start, separator), distinct_names(names)
     ragged: dict[int, str] = {}
 
     def keep(row: pyarrow.csv.InvalidRow) -> str:
@@ -111,7 +45,12 @@ def _delimited(body: _Body, names: list[str], data: Rows, separator: str, readin
         return "skip"
 
     decimal, numeric = _plain_columns(names, data, reading.options.decimal)
-    numeric = [name for name in numeric if name not in (reading.options.verbatim or ())]
+    cells = dict(zip(names, zip_longest(*data, fillvalue=""), strict=False))
+    numeric = [
+        name
+        for name in numeric
+        if name not in (reading.options.verbatim or ()) and not are_dotted_labels(name, list(cells[name]))
+    ]
     table = _parse(body, names, separator, numeric, decimal)
     if table is None:
         table = _parse(body, names, separator, on_ragged=keep)
@@ -189,7 +128,7 @@ def _parse(
 
 def _check_quotes(body: _Body, table: pd.DataFrame, ragged: dict[int, str], separator: str) -> None:
     """Refuse a file in which a stray quote has swallowed whole rows."""
-    if not body.quoted or _line_count(body.text) <= len(table) + len(ragged):
+    if not body.quoted or line_count(body.text) <= len(table) + len(ragged):
         return
     whole_row = rf"\n([^\n]*{re.escape(separator)}){{{min(table.shape[1] - 1, 50)}}}[^\n]*\d|\n.*\d.*\n$"
     for column in [
@@ -205,6 +144,9 @@ def _mended(ragged: dict[int, str], names: list[str], separator: str, reading: R
     """The ragged rows that are safe to keep: those that only lack, or only add, blank cells at the end."""
     rows = {at: cells for at, text in ragged.items() if any(cells := split_line(text, separator))}
     width = len(names)
+    for at in rows if separator == "\t" else ():  # Rows typed by hand may have spaces in place of tabs.
+        if len(cells := ragged[at].split()) == width and all(map(is_number, cells[1:])):
+            rows[at] = cells
     cut = [[cell or None for cell in (cells + [""] * width)[:width]] for cells in rows.values()]
     table = pd.DataFrame(cut, index=pd.Index(list(rows), dtype=int), columns=names, dtype="str")
     faults = {
@@ -219,3 +161,9 @@ def _mended(ragged: dict[int, str], names: list[str], separator: str, reading: R
     if short := sum(1 < len(rows[at]) < width for at in table.index):
         reading.assume(f"{counted(short, 'row')} had too few cells. The last ones were taken to be blank.")
     return table
+
+
+def line_count(text: bytes | memoryview) -> int:
+    """The number of line feeds."""
+    codes = np.frombuffer(text, np.uint8)
+    return sum(int(np.count_nonzero(codes[at : at + 2**18] == 10)) for at in range(0, len(codes), 2**18))

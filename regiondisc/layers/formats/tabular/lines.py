@@ -6,11 +6,10 @@ import math
 import re
 from collections import Counter
 
-from ...errors import InputError
-from ..options import SEPARATORS
-from ..parsing.degrees import parse_angle
-from ..parsing.numerals import Cell, parse_cell
-from ..reading import Reading
+from ...options import SEPARATORS
+from ...parsing.degrees import parse_angle
+from ...parsing.numerals import Cell, parse_cell
+from ...reading import Reading
 from .header import Rows, names_coordinates
 
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%(?![^\W\d])|//|!|```)[#%/!]*")
@@ -23,39 +22,30 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 csv.field_size_limit(2**31 - 1)  # A polygon in WKT is longer than the default.
 
 
-def decode(content: bytes, reading: Reading) -> bytes:
+def decode(content: bytes, reading: Reading, declared: str | None = None) -> bytes:
     """The text as UTF-8, without a byte-order mark, its lines ending in a line feed."""
-    text = content if content.isascii() and not reading.options.encoding else _as_utf8(content, reading)
+    chosen = reading.options.encoding or declared
+    text = content if content.isascii() and not chosen else _as_utf8(content, chosen, reading)
     return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
 
 
-def _as_utf8(content: bytes, reading: Reading) -> bytes:
+def _as_utf8(content: bytes, chosen: str | None, reading: Reading) -> bytes:
     from charset_normalizer import from_bytes
 
-    chosen = reading.options.encoding
     matches = from_bytes(
         content, cp_isolation=[chosen] if chosen else _ENCODINGS, threshold=100.0, preemptive_behaviour=False
     )
     match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if match is None or content.startswith((b"\x89PNG", b"%PDF", b"\xff\xd8\xff")):
-        raise InputError(
+    if match is None:
+        raise reading.ask(
             f"The file is not text in {chosen or 'UTF-8, UTF-16 or Windows-1252'}. "
-            "Name its encoding, such as 'cp1251' or 'gb18030', or save it again as CSV in UTF-8."
+            "Name its encoding, such as 'cp1250' or 'gb18030', or save it again as CSV in UTF-8.",
+            "encoding",
         )
     if reading.settle("encoding", match.encoding) == "cp1252" and not chosen:
+        reading.report.asks.append("encoding")
         reading.assume("The text was read as Windows-1252. If letters look wrong, name its encoding.")
     return match.output().removeprefix(b"\xef\xbb\xbf")
-
-
-def without_gslib_header(content: bytes) -> bytes:
-    """GSLIB files give a title, the number of columns, then one name a line. Put those names in one row."""
-    start = re.match(rb".*\n *(\d{1,3})( +\d+)* *\n(?= *[A-Za-z])", content)
-    if start is None:
-        return content
-    *names, body = content[start.end() :].split(b"\n", int(start[1]))
-    if len(body.partition(b"\n")[0].split()) != len(names):
-        return content
-    return b" ".join(b'"%s"' % name.strip() for name in names) + b"\n" + body
 
 
 def top_lines(content: bytes) -> list[str]:
@@ -76,7 +66,16 @@ def guess_separator(lines: list[str]) -> str:
         return told[1]
     sample = [line for line in lines if line.strip() and not COMMENT.match(line)] or lines
     named = (separator for separator in "\t;|," if _parts_coordinates(sample[:60], separator))
-    return next(named, None) or _evenest(sample[(len(sample) - 1) // 2 :][-40:])
+    separator = next(named, None) or _evenest(sample[(len(sample) - 1) // 2 :][-40:])
+    return " " if separator == "\t" and _mixes_tabs_and_spaces(sample) else separator
+
+
+def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
+    """Whether the rows of numbers are equally wide when split at any blank, but not when split at tabs."""
+    numeric = [line for line in lines if re.search(r"(^|\s)-?[\d.]+\s+-?[\d.]+(\s|$)", line)]
+    spaced = any(re.search(r"\d +-?[\d.]", line) for line in numeric)
+    by_blanks, by_tabs = ({len(line.strip().split(gap)) for line in numeric} for gap in (None, "\t"))
+    return spaced and len(by_blanks) == 1 < len(by_tabs)
 
 
 def _parts_coordinates(lines: list[str], separator: str) -> bool:
