@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from regiondisc.export.about import stages
 from regiondisc.ui.data import drafts, sources, views
 from regiondisc.ui.data.corrections import corrections
 from regiondisc.ui.widgets.text import plain
@@ -38,7 +39,9 @@ with preview:
         views.show_preview(layer)
 
 with preview if draft else reading:
-    views.show_report(layer.report)
+    views.show_report(stages(layer)[-1].report)
+    if layer.previous is not None:
+        st.caption("That is how its source was read. The Combine page lists the steps that followed.")
 with reading:
     if draft:
         if draft.error:

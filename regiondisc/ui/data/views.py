@@ -12,7 +12,7 @@ from ..widgets.charts import show_chart
 from ..widgets.maps import show_map
 from ..widgets.text import plain
 from .corrections import corrections
-from .drafts import Draft, unread
+from .drafts import Draft, dismiss, use_as_table
 
 MOST_ROWS = 1000
 _MOST_NOTICES = 4
@@ -26,7 +26,11 @@ def show_unread(draft: Draft) -> None:
         )
         with st.container(width=520):
             corrections(draft)
-        st.button("Dismiss", key=f"dismiss-{draft.token}", on_click=unread().remove, args=(draft,))
+        with st.container(horizontal=True):
+            if draft.report.columns and draft.shape != "table":
+                hint = "For rows without places, like lab results. Join them to points on the Combine page."
+                st.button("Use as a table to join", f"table-{draft.token}", hint, use_as_table, (draft,))
+            st.button("Dismiss", f"dismiss-{draft.token}", on_click=dismiss, args=(draft,))
 
 
 def show_report(report: LoadReport) -> None:
