@@ -62,7 +62,8 @@ class Model:
     def save(self, path: Path) -> None:
         """Write the weights as `network` reads them."""
         stacked = {name: torch.vstack([kernel.T, self.biases[name]]) for name, kernel in self.kernels.items()}
-        np.savez_compressed(path, **{name: each.detach().half().numpy() for name, each in stacked.items()})
+        weights = {name: each.detach().half().numpy() for name, each in stacked.items()}
+        np.savez_compressed(path, allow_pickle=False, **weights)
 
 
 def load(files: list[Path]) -> list[Batch]:
