@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import geopandas as gpd
@@ -49,6 +50,38 @@ def test_every_download_holds_the_regions_that_discover_found(dashboard):
     dashboard.page.set_content(report)
     assert dashboard.page.locator("h1").inner_text() == "Kola <b>soils"
     assert dashboard.page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def type_without_enter(dashboard, label, text):
+    box = dashboard.widget(re.compile("^st(Number|Text)Input$"), label).locator("input")
+    box.select_text()
+    box.press_sequentially(text)
+
+
+def test_what_is_typed_without_enter_is_downloaded_and_kept(dashboard):
+    dashboard.open().click("Footprints only").go("Publish")
+    type_without_enter(dashboard, "Title", "Typed title")
+    report = dashboard.download("Report").decode()
+    assert "<h1>Typed title</h1>" in report
+    type_without_enter(dashboard.wait(), "Width", "127")
+    assert Image.open(io.BytesIO(dashboard.download("PNG"))).width == 1500
+    type_without_enter(dashboard.wait(), "Data credit", "Typed credit")
+    drawing = dashboard.download("SVG").decode()
+    assert "Typed credit" in drawing and 'id="regions"' in drawing and 'id="hulls"' not in drawing
+
+    dashboard.wait().click("Footprints only").page.reload()
+    drawing = dashboard.wait().download("SVG").decode()
+    assert all(each in drawing for each in ("Typed title", "Typed credit", 'width="360pt"', 'id="hulls"'))
+    assert "convex hull" in dashboard.wait().go("Discover").page.locator(".legend").first.inner_text()
+
+
+def test_a_downloads_notice_reaches_the_page(dashboard, tmp_path):
+    points = cases.found().points
+    points.get_coordinates().assign(a=points["a"], b=points["b"], story="long " * 60).to_csv(
+        tmp_path / "plot.csv"
+    )
+    dashboard.open("data").upload(tmp_path / "plot.csv").go("Publish").download("Shapefile")
+    assert "cuts 600 texts of 'story'" in dashboard.wait().text()
 
 
 def test_a_recipe_asks_for_its_file_and_restores_the_search(dashboard, tmp_path):

@@ -12,11 +12,13 @@ from ...export.options import ExportOptions
 from ...layers.layer import Layer
 from ...result import Result
 from .. import jobs, state
-from ..widgets.controls import controls
+from ..widgets.controls import column_choices, controls
+from ..widgets.downloads import download_button
 from ..widgets.text import counted, plain, show_notices
 
 PREVIEW_PIXELS = 1100
 PREVIEW_PATIENCE = 0.3  # seconds
+_KEPT = "export options"  # their name in a saved project
 
 # Each group's heading, its purpose, and its files as label, format and content.
 _DOWNLOADS: list[tuple[str, str, list[tuple[str, str, str | None]]]] = [
@@ -50,15 +52,16 @@ _DOWNLOADS: list[tuple[str, str, list[tuple[str, str, str | None]]]] = [
 
 
 def edit_options(layer: Layer) -> ExportOptions:
-    """Draw the controls of the figure. Each layer keeps its own for the rest of the visit."""
-    kept = st.session_state.setdefault("publish options", {})
-    earlier = kept.get(layer.name, ExportOptions())
-    if earlier.colour not in layer.data.columns:
-        earlier = earlier.replace(colour=None)
+    """Draw the controls of the figure. The project keeps them for each layer, and Discover shares one."""
+    kept = ExportOptions(**state.recall(_KEPT, {}), footprints=state.recall("footprints", False))
+    if kept.colour not in column_choices(layer.data, ExportOptions.parameters()["colour"].holds):
+        kept = kept.replace(colour=None)
     names = ("footprints", "colour", "title", "credit", "width", "dpi")
-    key = f"publish-{state.controls_key()}"
-    kept[layer.name] = ExportOptions(**controls(earlier, layer.data, key, names=names))
-    return kept[layer.name]
+    values = controls(kept, layer.data, f"publish-{state.controls_key()}", names=names)
+    options = ExportOptions(**values)
+    state.remember("footprints", values.pop("footprints"))
+    state.remember(_KEPT, values)
+    return options
 
 
 def show_preview(result: Result, options: ExportOptions) -> None:
@@ -112,14 +115,12 @@ def _button(result: Result, layer: Layer, label: str, format: str, options: Expo
     content = options.part or (
         "report" if format == "html" else "map" if format in ("png", "svg", "pdf") else "regions"
     )
-    st.download_button(
+    download_button(
         label,
         functools.partial(to_bytes, result, format, **options.to_dict()),
         file_name(layer, content, format),
         kind,
-        on_click="ignore",
         type="primary" if format == "html" else "secondary",
-        icon=":material/download:",
         disabled=bool(refusal),
     )
     return refusal
