@@ -1,26 +1,76 @@
-"""How often pure noise gives a region at alpha = 0.05: ``python -m benchmarks.false_alarms``."""
+"""How often data with nothing to find gives a region at alpha = 0.05, and how often a planted one is found.
+
+``python -m benchmarks.false_alarms``. The rows on real soils need the folder in REGIONDISC_REAL_DATA.
+"""
+
+import argparse
+import functools
+import os
 
 import numpy as np
 
 import regiondisc as rd
 from regiondisc.errors import collect_notices
 
-from . import peers
+from .hard_noise import REAL, SIMULATED, Case, Maker
 from .noise import KINDS, noise
 
-MAPS, SIZE = 400, 3000
+SIZE = 3000
+
+
+def flagged(case: Case, permutations: int | None, null: str | None = None) -> np.ndarray:
+    """A mask of the points in regions that pass."""
+    with collect_notices():
+        result = rd.discover(case.points, case.measure, permutations=permutations, null=null, **case.options)
+    return np.isin(result.labels, result.regions.index[result.regions[case.judged] <= 0.05])
+
+
+def white_noise(kind: str, seed: int, planted: bool) -> Case:
+    points, measure = noise(kind, SIZE, seed)
+    return Case(points, measure, np.zeros(len(points), bool), {"test_together": False})
+
+
+def power(make: Maker, maps: int, permutations: int | None) -> str:
+    """The share of maps on which most of the disc is found, or most of what is found is in it; and F1."""
+    hits, scores = [], []
+    for case in (make(seed, True) for seed in range(maps)):
+        found = flagged(case, permutations)
+        shared = np.sum(found & case.truth)
+        hits.append(2 * shared > min(found.sum(), case.truth.sum()))
+        scores.append(2 * shared / (found.sum() + case.truth.sum()))
+    return f"{np.mean(hits):6.0%} {np.mean(scores):5.2f}"
+
+
+def getis_ord(maps: int) -> float:
+    from . import peers
+
+    points, rng = noise("even", SIZE, 0)[0], np.random.default_rng(0)
+    weights = peers.neighbours(points.get_coordinates().to_numpy(), 50)
+    return float(np.mean([peers.getis_ord(weights, rng.permutation(points["a"])).any() for _ in range(maps)]))
 
 
 def main() -> None:
-    print(f"Share of {MAPS} noise maps of {SIZE:,} locations that give a region")
-    with collect_notices():
-        for kind in KINDS:
-            hits = [len(rd.discover(*noise(kind, SIZE, seed)).regions) > 0 for seed in range(MAPS)]
-            print(f"{kind:20} {np.mean(hits):.3f}", flush=True)
-    points, rng = noise("even", SIZE, 0)[0], np.random.default_rng(0)
-    weights = peers.neighbours(points.get_coordinates().to_numpy(), 50)
-    alarms = [peers.getis_ord(weights, rng.permutation(points["a"])).any() for _ in range(MAPS)]
-    print(f"{'even, by Gi* 50':20} {np.mean(alarms):.3f}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--maps", type=int, default=200, help="with nothing to find, for each row")
+    parser.add_argument("--planted", type=int, default=40, help="maps with a planted region, for each row")
+    parser.add_argument("--permutations", type=int, help="by default, as many as discover chooses")
+    parser.add_argument("--null", help="a null model in place of each measure's default")
+    parser.add_argument("--only", default="", help="the rows whose names hold this text")
+    given = parser.parse_args()
+    rows: dict[str, Maker] = {f"white noise, {kind}": functools.partial(white_noise, kind) for kind in KINDS}
+    rows |= SIMULATED | (REAL if "REGIONDISC_REAL_DATA" in os.environ else {})
+    print(f"{'':36} {'alarms':>6} {'found':>6} {'F1':>5}")
+    for name, make in rows.items():
+        if given.only in name:
+            alarms = [
+                flagged(make(seed, False), given.permutations, given.null).any() for seed in range(given.maps)
+            ]
+            found = (
+                power(make, given.planted, given.permutations) if name in SIMULATED and given.planted else ""
+            )
+            print(f"{name:36} {np.mean(alarms):6.1%} {found}", flush=True)
+    if given.only in (name := "white noise, even, by Gi* at k = 50"):
+        print(f"{name:36} {getis_ord(given.maps):6.1%}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The two entry points: search for regions, or score given ones."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import Any
 
@@ -11,8 +12,8 @@ from . import columns
 from .algorithms import Algorithm
 from .core.parallel import Callback
 from .errors import InputError, collect_notices, notify
+from .inference.scored import Scored
 from .measures import Measure
-from .ranking import Scored
 from .result import Result
 from .settings import Settings
 from .study import Study, objective
@@ -31,42 +32,94 @@ def discover(
     max_points: int | None = None,
     max_gap: float | None = None,
     null: str | None = None,
+    adjust_for: Sequence[str] = (),
+    background: float | None = None,
+    test_together: bool = True,
     progress: Callback | None = None,
     executor: Executor | None = None,
 ) -> Result:
     """Find disjoint, contiguous regions with a large reward, interestingness * points ** beta.
 
+    Parameters
+    ----------
     points
         Points in any CRS. Without one they lie on a plain plane.
+    measure
+        What is interesting, such as ``Hotspot(above("As", 50))``.
+    beta
+        The weight of size, at least 1. A larger one gives fewer, larger regions.
     algorithm
         A name or a configured algorithm. The default returns only regions with a p-value of `alpha` or less.
+    alpha
+        The significance level: how often data with nothing to find may give a region.
+    seed
+        Fixes the chance data, and with it the result.
     permutations
-        Shuffles behind the p-values: by default 999 on small data and 99 on large. 0 leaves them empty.
+        How many chance data sets: by default 999 on small data and 99 on large. 0 gives no p-values.
     min_points, max_points
         The fewest distinct locations, and the most points, in a region.
     max_gap
         The longest step within a region, in metres (on a plain plane, its own units).
+    null
+        The null model, one of the measure's ``null_models``; by default the first.
+    adjust_for
+        Columns to allow for. Regions must stand out from what these lead one to expect.
+    background
+        The width of a regional trend to allow for, in the unit of `max_gap`.
+    test_together
+        Whether a measure of several classes or columns also fills in ``p_together``.
     progress
         Called with the fraction done and the stage. If it returns False, `Cancelled` is raised.
     executor
-        Where the shuffles run; by default on a thread for each core. The result is the same anywhere.
+        Where chance data is searched; by default on a thread for each core. It does not change the result.
 
-    To search one table many times, a `Study` is quicker.
+    Returns
+    -------
+    Result
+        The regions, best first, with their p-values and explanations.
+
+    See Also
+    --------
+    Study : quicker for many searches of one table.
+
+    References
+    ----------
+    Eick, Vaezian, Jiang and Wang (2006). Discovery of interesting regions in spatial data sets using
+    supervised clustering. *PKDD 2006*.
+
+    Westfall and Young (1993). *Resampling-based multiple testing*. Wiley.
     """
     chosen: Any = algorithm
-    settings = Settings(
-        measure, chosen, beta, alpha, seed, permutations, min_points, max_points, max_gap, null
-    )
+    search = beta, alpha, seed, permutations, min_points, max_points, max_gap
+    settings = Settings(measure, chosen, *search, null, adjust_for, background, test_together)
     return Study(points).run(settings, progress, executor)
 
 
-def evaluate(points: gpd.GeoDataFrame, measure: Measure, labels: Any, beta: float = 1.01) -> Result:
+def evaluate(
+    points: gpd.GeoDataFrame,
+    measure: Measure,
+    labels: Any,
+    beta: float = 1.01,
+    *,
+    adjust_for: Sequence[str] = (),
+    background: float | None = None,
+) -> Result:
     """Score given regions by the measure's plain formula: no size limits, no shuffles, zero rewards kept.
 
-    `labels` has one entry a row, in row order, or names a column. Rows with -1 or a missing label are in
-    no region. The result's regions are indexed by their labels.
+    Parameters
+    ----------
+    points, measure, beta, adjust_for, background
+        As in `discover`.
+    labels
+        One entry a row, in row order, or a column's name. Rows with -1 or a missing label are in no region.
+
+    Returns
+    -------
+    Result
+        Its regions are indexed by their labels, and have no p-values or intervals.
     """
-    settings, study = Settings(measure, beta=beta, permutations=0), Study(points)
+    settings = Settings(measure, beta=beta, permutations=0, adjust_for=adjust_for, background=background)
+    study = Study(points)
     given = columns.column(points, labels) if isinstance(labels, str) else labels
     if np.shape(given) != (len(points),):
         raise InputError(
@@ -75,7 +128,7 @@ def evaluate(points: gpd.GeoDataFrame, measure: Measure, labels: Any, beta: floa
     given = pd.Series(given).reset_index(drop=True).convert_dtypes()
     codes, names = pd.factorize(given.mask(given.isin([-1])))
     with collect_notices() as notices:
-        tally, used = study.tally(settings.measure)
+        tally, used = study.tally(settings.measure, settings.adjust_for, settings.background)
     for notice in notices:
         notify(notice)
     space, outlines, _ = study.geometry(used)

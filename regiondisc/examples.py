@@ -44,19 +44,19 @@ EXAMPLES: Mapping[str, Example] = {
             measures.Hotspot(_CONE, 0.5, 1.3),
         ),
         _on(
-            "counties",
-            "Where rich and poor counties lie side by side",
-            measures.HighVariance("income", 1.25, "log"),
-        ),
-        _on(
-            "earthquakes",
-            "Swarms of earthquakes at one depth",
-            measures.LowVariance("depth", 3, "normal_scores"),
+            "kola",
+            "Where soils rich and poor in thorium lie side by side",
+            measures.HighVariance("Th", 1.5, "log"),
         ),
         _on(
             "counties",
-            "Where turnout follows home ownership most closely",
-            measures.Correlation("home_ownership", "turnout", th=0.65, transform="normal_scores"),
+            "Where home ownership is much the same from county to county",
+            measures.LowVariance("home_ownership", 3, "normal_scores"),
+        ),
+        _on(
+            "kola",
+            "Where chromium and phosphorus rise together in the Kola soils",
+            measures.Correlation("Cr", "P", sign="positive", transform="normal_scores"),
         ),
         _on("volcanoes", "Belts of volcanoes in one tectonic setting", measures.Purity("setting", eta=6)),
         _on(

@@ -1,6 +1,6 @@
 """Ranked regions, and why each is interesting."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -8,44 +8,16 @@ from typing import Any, Self
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
 from .core.charts import Chart
-from .core.objective import Objective, summed_statistics
 from .errors import InputError, listing
+from .inference import descriptions
 from .inference.contrasts import contrasts
-from .measures.base import Measure, Region, Tally
+from .inference.scored import Scored, ranked_table
+from .measures.base import Measure, Region
 from .measures.classes import Class
 from .settings import Settings
-from .space.graph import members
-from .space.outlines import Outlines
-from .space.space import Space
-
-_NOWHERE = shapely.Polygon()
-
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """A table of points under one measure: all it takes to score and explain any set of its rows."""
-
-    points: gpd.GeoDataFrame
-    space: Space
-    outlines: Outlines
-    measure: Measure
-    tally: Tally
-    objective: Objective
-
-    def regions(self, labels: np.ndarray, count: int) -> tuple[list[Region], np.ndarray]:
-        """The regions that the rows' labels define, and their rewards."""
-        sums = summed_statistics(self.tally.columns, labels, count)
-        scores = self.objective.interestingness(sums)
-        used = self.space.location >= 0
-        regions = [
-            Region(self.points, rows, total, float(score), self.tally, used)
-            for rows, total, score in zip(members(labels, count), sums, scores, strict=True)
-        ]
-        sizing = self.objective.sizing
-        return regions, scores * sums[:, sizing.weight] ** sizing.beta
+from .space.frame import Frame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,7 +67,7 @@ class Ranking:
             [regions[each] for each in order],
             pd.RangeIndex(len(order)) if names is None else names[order],
         )
-        table = _ranked_table(
+        table = ranked_table(
             scored, regions, rewards[order], {name: values[order] for name, values in columns.items()}
         )
         table.index = index.rename("region")
@@ -144,16 +116,51 @@ class Ranking:
         return float(self.regions["n_points"].sum()) / self.n_used
 
     @cached_property
+    def sides(self) -> np.ndarray:
+        """For each region, 1 if something is raised in it, -1 if lowered, and 0 if neither can be said."""
+        regions = self._regions.values()
+        return np.array([self.measure.side(each) if each.interestingness else 0 for each in regions], int)
+
+    @property
+    def allowed_for(self) -> str:
+        """The covariates and the trend that were allowed for, in words; or nothing."""
+        return descriptions.allowed_for(*self._adjustment)
+
+    @property
+    def _adjustment(self) -> tuple[Sequence[str], float | None, Frame]:
+        return self.settings.adjust_for, self.settings.background, self._scored.space.locations.frame
+
+    @property
+    def p_value_meaning(self) -> str:
+        """What a small p-value says under this result's null model, and what it does not."""
+        return descriptions.p_value_meaning(self.settings.null_model)
+
+    @property
+    def statistics_text(self) -> list[str]:
+        """For a methods section: how any adjustment, ``p_together`` and intervals were made."""
+        sentences = [descriptions.adjustment(*self._adjustment)] if self.allowed_for else []
+        if draws := self.details.get("together_draws"):
+            sentences.append(descriptions.overlap_test(draws))
+        if self.searched and any(self.measure.figures(each) for each in list(self._regions.values())[:1]):
+            sentences.append(descriptions.INTERVALS)
+        return sentences
+
+    @cached_property
     def footprints(self) -> gpd.GeoSeries:
         """Outlines that cover exactly each region's own points, and never overlap."""
-        shapes = _outlined(
-            self._scored.outlines.footprints, _locations(self._scored.space, self._regions.values())
-        )
+        shapes = self._scored.footprints(self._regions.values())
         return gpd.GeoSeries(shapes, self.regions.index, self.points.crs)
 
     def sentence(self, region: Hashable) -> str:
         """Why the region is interesting, in plain words."""
-        return self.measure.sentence(self._region(region))
+        chosen, settings = self._region(region), self.settings
+        sentences = [self.measure.sentence(chosen)]
+        if self.allowed_for:
+            sentences.append(f"This allows for {self.allowed_for}.")
+        sentences += [descriptions.new_samples(chosen, each) for each in self.measure.figures(chosen)[:1]]
+        if "p_together" in self.regions and not np.isnan(p_together := self.regions["p_together"][region]):
+            sentences.append(descriptions.overlap(p_together, settings.alpha))
+        return " ".join(filter(None, sentences))
 
     def table(self, region: Hashable) -> pd.DataFrame:
         """The figures behind the region's score; for co-location, a row a class."""
@@ -172,11 +179,10 @@ class Ranking:
         return self.measure.chart(self._region(region))
 
     def contrasts(self, region: Hashable, most: int = 8) -> pd.DataFrame:
-        """The other columns that differ most between the region and the rest: possible confounders."""
-        chosen = self._region(region)
-        return contrasts(
-            self.points, chosen.rows, np.flatnonzero(chosen.outside), self.measure.column_names()
-        ).head(most)
+        """Possible confounders: the other columns, by how much of the region's excess they explain."""
+        chosen, scored = self._region(region), self._scored
+        skip = [*self.measure.column_names(), *self.settings.adjust_for]
+        return contrasts(chosen, scored.contributions(chosen), scored.space, skip).head(most)
 
     def comparison(self, most: int = 30) -> pd.DataFrame:
         """The best regions against classes, for a heat map. The columns' name says what the values are."""
@@ -206,48 +212,3 @@ class Ranking:
         )
         table = pd.DataFrame(self.regions).drop(columns="geometry").head(10)
         return f"{heading}\n{table.to_string()}" if len(table) else heading
-
-
-def _locations(space: Space, regions: Iterable[Region]) -> list[np.ndarray]:
-    repeats = space.size < len(space.location)
-    return [(np.unique if repeats else np.sort)(space.location[region.rows]) for region in regions]
-
-
-def _outlined(outline: Any, locations: list[np.ndarray], blank: Any = _NOWHERE) -> np.ndarray:
-    """An outline, or area, for each region; `blank` for a given region whose points were all set aside."""
-    present = np.array([len(each) > 0 for each in locations], bool)
-    values = np.full(len(locations), blank)
-    values[present] = outline([each for each in locations if len(each)])
-    return values
-
-
-def _summaries(scored: Scored, regions: list[Region]) -> pd.DataFrame:
-    """The measure's own columns. If there is no region, half of the points stand in to name them."""
-    if not regions:
-        labels = np.full(len(scored.points), -1)
-        labels[np.flatnonzero(scored.space.location >= 0)[::2]] = 0
-        return _summaries(scored, scored.regions(labels, 1)[0])[:0]
-    return pd.DataFrame([scored.measure.summary(each) if len(each.rows) else {} for each in regions])
-
-
-def _ranked_table(
-    scored: Scored, regions: list[Region], rewards: np.ndarray, columns: dict[str, Any]
-) -> gpd.GeoDataFrame:
-    space, measure = scored.space, scored.measure
-    locations = _locations(space, regions)
-    areas = _outlined(scored.outlines.areas, locations, 0.0)
-    table = {
-        "pattern": pd.array(
-            [measure.pattern(each) if len(each.rows) else "" for each in regions], dtype="str"
-        ),
-        "n_points": np.array([len(each.rows) for each in regions], int),
-        "n_locations": np.array([len(each) for each in locations], int),
-        "interestingness": np.array([each.interestingness for each in regions], float),
-        "reward": rewards,
-        **columns,
-        **_summaries(scored, regions),
-        **({"area_km2": areas / 1e6} if space.locations.frame.on_ellipsoid else {"area": areas}),
-    }
-    return gpd.GeoDataFrame(
-        table, geometry=_outlined(scored.outlines.hulls, locations), crs=scored.points.crs
-    )

@@ -1,6 +1,6 @@
 """Everything that decides a result, apart from the data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from .algorithms import ALGORITHMS, Algorithm, Multiscale
@@ -11,7 +11,19 @@ from .measures import MEASURES, Measure
 
 
 class Settings(Configurable):
-    """A measure, an algorithm and the parameters of `discover`."""
+    """All that decides a result, apart from the data. It is immutable: `replace` gives a changed copy.
+
+    Parameters
+    ----------
+    measure
+        What is interesting: a `Measure`, or what its `to_dict` gives, with its key as ``name``.
+    algorithm
+        How to search: an `Algorithm`, or its key.
+    beta, alpha, seed, permutations, min_points, max_points, max_gap
+        As in `discover`.
+    null, adjust_for, background, test_together
+        As in `discover`.
+    """
 
     measure: Measure
     algorithm: Algorithm = Multiscale()
@@ -76,10 +88,38 @@ class Settings(Configurable):
     null: str | None = parameter(
         "choice",
         "Null model",
-        "What chance data is like. Unless set, the model that suits the measure.",
+        "What chance data is like. A shuffle has no geography; a surrogate is as smooth as the data. "
+        "Unless set, the model that suits the measure.",
         default=None,
         automatic=True,
         choices=tuple(NULL_MODELS),
+        advanced=True,
+    )
+    adjust_for: Sequence[str] = parameter(
+        "columns",
+        "Allow for",
+        "Columns that may explain the pattern, such as depth or rock type. "
+        "Regions must then stand out from what these lead one to expect.",
+        default=(),
+        holds=("number", "category", "boolean", "date"),
+        advanced=True,
+    )
+    background: float | None = parameter(
+        "number",
+        "Width of the regional trend",
+        "Regions must stand out from a smooth trend of this width. "
+        "Make it at least twice as wide as the anomalies that you seek.",
+        default=None,
+        low=0,
+        open_low=True,
+        unit="m",
+        advanced=True,
+    )
+    test_together: bool = parameter(
+        "flag",
+        "Test the overlap",
+        "Where several classes or columns meet, also ask whether that is more than coincidence.",
+        default=True,
         advanced=True,
     )
 
@@ -89,14 +129,29 @@ class Settings(Configurable):
         object.__setattr__(self, "algorithm", _configured(self.algorithm, Algorithm, ALGORITHMS))
         if self.min_points and self.max_points and self.min_points > self.max_points:
             raise InputError(
-                f"The smallest region (min_points) is {self.min_points}, which is over the largest "
-                f"(max_points), {self.max_points}. Change one of them."
+                f"The smallest region is over the largest: min_points is {self.min_points}, and max_points "
+                f"is {self.max_points}. Change one of them."
             )
         if self.null not in (None, *self.measure.null_models):
             raise InputError(
                 f"The null model {self.null!r} does not suit this measure. "
                 f"Leave it unset, or choose one of {listing(self.measure.null_models)}."
             )
+        if (self.adjust_for or self.background) and not self.measure.adjustable:
+            raise InputError(
+                "This question cannot allow for other columns or a regional trend (adjust_for, background). "
+                "Leave them out, or keep only comparable rows."
+            )
+        if asked := [name for name in self.adjust_for if name in self.measure.column_names()]:
+            raise InputError(
+                f"{listing(asked)} is both asked about and allowed for, so nothing could stand out. "
+                "Remove it from one of the two."
+            )
+
+    @property
+    def has_p_together(self) -> bool:
+        """Whether the measure rewards an overlap, so that results have the column ``p_together``."""
+        return "independent" in self.measure.null_models
 
     @property
     def null_model(self) -> NullModel:

@@ -1,18 +1,15 @@
 """One table of points, searched again and again. Only what a change of settings invalidates is redone."""
 
 import dataclasses
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 from numba.core.errors import NumbaError
 
 from .algorithms.base import Found, Search
@@ -20,19 +17,22 @@ from .algorithms.problem import Problem
 from .core.compiled import compiled_score
 from .core.objective import Objective, Sizing, summed_statistics
 from .core.parallel import Callback, Progress
+from .core.recent import Recent
 from .errors import InputError, collect_notices, listing, notify
+from .inference.adjustment import Adjustment
+from .inference.nulls import NULL_MODELS
+from .inference.scored import Scored
 from .inference.significance import MonteCarloTest, NullDistribution, fewest_shuffles
 from .measures.base import Measure, Tally
-from .ranking import Scored
 from .result import Result
 from .settings import Settings
+from .space.coordinates import coordinates
 from .space.frame import Frame
 from .space.geometry import Geometry
 from .space.shuffle import Sampler
 
-MAX_POINTS = 5_000_000
 SMALL_DATA = 2500  # locations, up to which 999 shuffles are the default
-Kept = TypeVar("Kept")
+LARGE_DATA = 100_000  # locations, over which `p_together` rests on the fewest draws that can reach alpha
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,17 +61,30 @@ class Prepared:
         """The test against chance, with the draws made so far."""
         return MonteCarloTest(self.search.maxima, self.sampler, self.problem.seed)
 
+    @cached_property
+    def overlap_test(self) -> MonteCarloTest:
+        """The test behind ``p_together``: against patches that are independent of each other."""
+        problem, model = self.problem, NULL_MODELS["independent"]
+        if problem.null_model.key == model.key:
+            return self.test
+        sampler = model.sampler(self.measure, self.tally, problem.space, problem.sums)
+        return MonteCarloTest(self.search.maxima, sampler, problem.seed)
+
 
 class Study:
     """Keeps the geometry of a table of points, and the latest shuffles, between searches.
 
-    The table must not be changed in place while its study is in use.
+    Parameters
+    ----------
+    points
+        Points in any CRS. The table must not be changed in place while its study is in use.
     """
 
     def __init__(self, points: gpd.GeoDataFrame) -> None:
-        self.xy = _coordinates(points)
+        self.xy = coordinates(points)
         self.points, self.frame = points, Frame(points.crs)
-        self._geometries, self._prepared = _Recent(3), _Recent(1 if len(points) > 200_000 else 4)
+        self._geometries, self._prepared = Recent(3), Recent(1 if len(points) > 200_000 else 4)
+        self._adjustments = Recent(1 if len(points) > 200_000 else 3)
 
     def geometry(self, used: np.ndarray | None = None, max_gap: float | None = None) -> Geometry:
         """The geometry of the `used` rows; by default, of all that have a location."""
@@ -79,35 +92,43 @@ class Study:
         key = np.packbits(used).tobytes(), max_gap
         return self._geometries.get(key, lambda: Geometry.of_points(self.xy, self.frame, used, max_gap))
 
-    def tally(self, measure: Measure) -> tuple[Tally, np.ndarray]:
+    def tally(
+        self, measure: Measure, adjust_for: Sequence[str] = (), background: float | None = None
+    ) -> tuple[Tally, np.ndarray]:
         """The measure's statistics, and which rows take part. The others are reported."""
-        located = np.isfinite(self.xy).all(axis=1)
-        if located.all():
-            tally = measure.tally(self.points)
-        else:
-            notify(
-                f"{np.count_nonzero(~located):,} of {len(located):,} rows have no location and are set aside."
+        usable, baseline = np.isfinite(self.xy).all(axis=1), []
+        if unlocated := np.count_nonzero(~usable):
+            notify(f"{unlocated:,} of {len(usable):,} rows have no location and are set aside.")
+        if adjust_for or background:
+            adjustment = self._adjustments.get(
+                (tuple(adjust_for), background),
+                lambda: Adjustment(self.points, self.xy, self.frame, adjust_for, background),
             )
-            tally = measure.tally(_blanked(self.points, located))
-        statistics = [_statistic(values, len(located)) for values in tally.columns]
-        used = located & ~np.logical_and.reduce([np.isnan(values) for values in statistics])
+            usable, baseline = adjustment.rows, [adjustment]
+            for name, lacking in adjustment.lacking.items():
+                notify(
+                    f"{lacking:,} of {len(usable):,} points have no {name!r} to allow for and are set aside."
+                )
+        tally = measure.tally(self.points if usable.all() else _blanked(self.points, usable), *baseline)
+        statistics = [_statistic(values, len(usable)) for values in tally.columns]
+        used = usable & ~np.logical_and.reduce([np.isnan(values) for values in statistics])
         names = listing(measure.column_names()) or "the measure"
         if not used.any():
             raise InputError(f"No point has a value for {names}. Choose other columns.")
-        if blank := np.count_nonzero(located & ~used):
+        if blank := np.count_nonzero(usable & ~used):
             notify(f"{blank:,} of {len(used):,} points have no usable value for {names} and are set aside.")
         return dataclasses.replace(tally, columns=statistics), used
 
     def prepare(self, settings: Settings) -> Prepared:
         """Everything that comes before the search itself."""
         return self._prepared.get(
-            settings.replace(alpha=1, permutations=None), lambda: self._prepare(settings)
+            settings.replace(alpha=1, permutations=None, test_together=True), lambda: self._prepare(settings)
         )
 
     def _prepare(self, settings: Settings) -> Prepared:
         measure = settings.measure.for_search()
         with collect_notices() as notices:
-            tally, used = self.tally(measure)
+            tally, used = self.tally(measure, settings.adjust_for, settings.background)
             geometry = self.geometry(used, settings.max_gap)
             space = geometry.space
             most = settings.max_points or (
@@ -115,6 +136,7 @@ class Study:
             )
             sums = summed_statistics(tally.columns, space.location, space.size)
             fewest = settings.min_points or tally.least
+            settings.null_model.report(tally, space, sums)
             rewarded = objective(measure, tally, settings.beta, most)
             problem = Problem(
                 space,
@@ -133,20 +155,44 @@ class Study:
         return Prepared(measure, tally, geometry, search, tuple(notices))
 
     def run(
-        self, settings: Settings, progress: Callback | None = None, executor: Executor | None = None
+        self,
+        settings: Settings,
+        progress: Callback | None = None,
+        executor: Executor | None = None,
+        provisional: Callable[[Result], object] | None = None,
     ) -> Result:
-        """Search under these settings. See `discover`."""
+        """Search the table.
+
+        Parameters
+        ----------
+        settings
+            The measure, the algorithm and the other arguments of `discover`.
+        progress, executor
+            As in `discover`.
+        provisional
+            Called with the result as it is before the overlap is tested, if that is to follow.
+        """
         whole = Progress(progress)
         whole.part(0, 0.1, "Preparing")(0)
         prepared = self.prepare(settings)
         count, reported = _shuffle_count(settings, prepared.problem)
-        null = None
+        together = settings.has_p_together and settings.test_together and reported
+        main, null = whole.part(0, 0.5 if together else 1), None
         if count:
-            observed = prepared.search.observed(whole.part(0.1, 0.15, "Searching"))
-            shuffling = whole.part(0.15, 0.9, "Testing against shuffled data")
+            observed = prepared.search.observed(main.part(0.1, 0.15, "Searching"))
+            shuffling = main.part(0.15, 0.9, "Testing against shuffled data")
             null = prepared.test.null_distribution(observed, count, settings.alpha, executor, shuffling)
-        found = prepared.search.find(null, settings.alpha, whole.part(0.9 if count else 0.1, 1, "Searching"))
+        found = prepared.search.find(null, settings.alpha, main.part(0.9 if count else 0.1, 1, "Searching"))
         result = self.result(settings, prepared, found, null, reported)
+        if together and len(result.regions):
+            if provisional:
+                provisional(result)
+            draws, testing = (
+                _overlap_count(settings, prepared.problem),
+                whole.part(0.5, 1, "Testing the overlap"),
+            )
+            null = prepared.overlap_test.null_distribution(observed, draws, settings.alpha, executor, testing)
+            result = _with_p_together(result, prepared, found, null)
         for notice in result.notices:
             notify(notice)
         whole.part(1, 1, "Done")(1)
@@ -160,7 +206,7 @@ class Study:
         null: NullDistribution | None,
         reported: bool = True,
     ) -> Result:
-        """What a search found, tested against `chance`, ranked and explained."""
+        """What a search found, tested against the `null` distribution, ranked and explained."""
         problem, count = prepared.problem, len(found.tested)
         labels, cores = (np.append(each, -1)[problem.space.location] for each in (found.labels, found.cores))
         p_values = np.full(count, np.nan)
@@ -170,6 +216,8 @@ class Study:
             "p_value": p_values if reported else np.full(count, np.nan),
             "significant": pd.arrays.BooleanArray(p_values <= settings.alpha, np.isnan(p_values)),
         }
+        if settings.has_p_together:
+            columns["p_together"] = np.full(count, np.nan)
         details = {
             "max_gap": prepared.geometry.max_gap,
             "shuffles": 0 if null is None else null.draws,
@@ -182,6 +230,7 @@ class Study:
             prepared.measure,
             prepared.tally,
             problem.objective,
+            problem.sums,
         )
         return Result.ranked(
             scored, settings, labels, cores, columns | found.columns, prepared.notices, details
@@ -201,59 +250,12 @@ def objective(measure: Measure, tally: Tally, beta: float, max_points: float = n
     params = np.array(tally.params, float, ndmin=1)
     sides = list(tally.sides) or [params if tally.search_params is None else tally.search_params]
     sizing = Sizing(float(beta), float(max_points), tally.size)
-    return Objective(function, params, np.array(sides, float), sizing, tally.exposure)
+    return Objective(function, params, np.array(sides, float), sizing, tally.exposure, tally.members)
 
 
-class _Recent:
-    """The last few values made, by key."""
-
-    def __init__(self, room: int) -> None:
-        self._room, self._lock = room, threading.Lock()
-        self._values: OrderedDict[Hashable, Any] = OrderedDict()
-
-    def get(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
-        with self._lock:
-            if key not in self._values:
-                self._values[key] = make()
-            self._values.move_to_end(key)
-            if len(self._values) > self._room:
-                self._values.popitem(last=False)
-            return self._values[key]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Recent, (self._room,)
-
-
-def _coordinates(points: gpd.GeoDataFrame) -> np.ndarray:
-    if not isinstance(points, gpd.GeoDataFrame) or points.active_geometry_name is None:
-        raise InputError(
-            f"The points are a {type(points).__name__} without geometry, but must be a GeoDataFrame. "
-            "Load them with read_points, or use geopandas.points_from_xy."
-        )
-    if len(points) > MAX_POINTS:
-        raise InputError(
-            f"There are {len(points):,} points, and the limit is {MAX_POINTS:,}. Filter or thin them first."
-        )
-    shapes = np.asarray(points.geometry.array)
-    present = ~(shapely.is_missing(shapes) | shapely.is_empty(shapes))
-    if not present.any():
-        raise InputError(
-            "There are no points to search. Load a file with coordinates, or loosen the filters."
-        )
-    other = present & (shapely.get_type_id(shapes) != shapely.GeometryType.POINT)
-    if other.any():
-        raise InputError(
-            f"{other.sum():,} rows hold shapes such as a {shapes[other][0].geom_type}, but all must be "
-            "points. Load the layer with read_points, or use its representative_point()."
-        )
-    xy = np.full((len(shapes), 2), np.nan)
-    xy[present] = shapely.get_coordinates(shapes[present])
-    return xy
-
-
-def _blanked(points: gpd.GeoDataFrame, located: np.ndarray) -> gpd.GeoDataFrame:
-    """The table with no values in the rows that have no location, so that they count in no prior."""
-    return points.reset_index(drop=True)[located].reindex(range(len(points)))
+def _blanked(points: gpd.GeoDataFrame, kept: np.ndarray) -> gpd.GeoDataFrame:
+    """The table with no values but in the `kept` rows, so that the others count in no prior."""
+    return points.reset_index(drop=True)[kept].reindex(range(len(points)))
 
 
 def _statistic(values: Any, rows: int) -> np.ndarray:
@@ -276,3 +278,17 @@ def _shuffle_count(settings: Settings, problem: Problem) -> tuple[int, bool]:
     if count is None:
         return max(999 if problem.space.size <= SMALL_DATA else 99, fewest), True
     return max(count, fewest) if count or settings.algorithm.needs_shuffles else 0, count > 0
+
+
+def _overlap_count(settings: Settings, problem: Problem) -> int:
+    """How many draws `p_together` rests on. Each costs several shuffles."""
+    usual = 99 if problem.space.size <= LARGE_DATA else 0
+    return max(settings.permutations or usual, fewest_shuffles(settings.alpha))
+
+
+def _with_p_together(result: Result, prepared: Prepared, found: Found, null: NullDistribution) -> Result:
+    rows, as_found = np.flatnonzero(result.labels >= 0), np.empty(len(result.regions), int)
+    as_found[result.labels[rows]] = found.labels[prepared.problem.space.location[rows]]
+    p_values = null.p_values(null.strength(found.tested, found.strata))[as_found]
+    details = {**result.details, "together_draws": null.draws}
+    return dataclasses.replace(result, regions=result.regions.assign(p_together=p_values), details=details)

@@ -19,6 +19,6 @@ def test_an_example_returns_regions_that_are_well_clear_of_chance(key):
     assert any(name in result.regions["pattern"][0] for name in result.measure.column_names())
 
 
-def test_log_income_of_the_counties_varies_even_at_a_low_threshold():
-    result = rd.discover(rd.sample("counties"), rd.HighVariance("income", 1.1, "log"), permutations=999)
-    assert len(result.regions) > 0
+def test_log_income_of_the_counties_varies_more_in_places_than_a_shuffle_does():
+    measure = rd.HighVariance("income", 1.1, "log")
+    assert len(rd.discover(rd.sample("counties"), measure, null="shuffle", permutations=199).regions) > 0

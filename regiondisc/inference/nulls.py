@@ -1,13 +1,21 @@
 """Null models: what the data would look like if there were nothing to find."""
 
-from dataclasses import dataclass
+import math
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
+from ..core.objective import summed_statistics
+from ..errors import notify
 from ..measures.base import Measure, Tally
 from ..space.shuffle import Sampler, Shuffle
 from ..space.space import Space
+from .counts import Redistribution, dispersion
+from .independent import IndependentParts
+from .surrogates import Surrogates
+
+_CLEARLY_DISPERSED = 3.0  # standard errors
 
 
 class NullModel:
@@ -16,10 +24,14 @@ class NullModel:
     key: ClassVar[str]
     # For the methods text. It completes "The search was repeated on 99 random data sets, in which ...".
     description: ClassVar[str]
+    meaning: ClassVar[str]  # it completes "A small p says ..."
 
     def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
         """The source of chance data like the locations' `sums` of the measure's `tally`."""
         raise NotImplementedError
+
+    def report(self, tally: Tally, space: Space, sums: np.ndarray) -> None:
+        """Give notice of what the user should know about this model on this data."""
 
     def of_residuals(self, space: Space, residuals: np.ndarray) -> Sampler:
         """The source of chance data for a second test, of what is left once some regions are taken out."""
@@ -31,9 +43,40 @@ class Permutation(NullModel):
 
     key = "shuffle"
     description = "the locations stay in place and the values are redistributed among them"
+    meaning = "that the values really differ there, whether from a local cause or as part of a smooth trend"
 
     def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
-        return measure.null(tally, space, Shuffle.of(space, sums, tally.columns))
+        return measure.null(tally, space, _shuffle(tally, space, sums))
+
+
+class Surrogate(NullModel):
+    """The columns are stationary random fields, related in the same way everywhere."""
+
+    key = "surrogate"
+    description = (
+        "the values are redistributed in the rank order of simulated Gaussian fields, so that each column "
+        "keeps its histogram and its variogram, and two columns their overall correlation"
+    )
+    meaning = "that maps as smooth as this one seldom have such a region by chance"
+
+    def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
+        return Surrogates.of(space, _shuffle(tally, space, sums), tally.variables)
+
+
+class Independent(NullModel):
+    """Each class or column has patches like its own, wherever the others have theirs."""
+
+    key = "independent"
+    description = (
+        "each class or column is redistributed on its own, in the rank order of a simulated Gaussian field, "
+        "so that it keeps its histogram and its variogram"
+    )
+    meaning = "that unrelated patches of the same sizes seldom overlap so well"
+
+    def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
+        if tally.parts is not None:
+            return IndependentParts.of(space, sums, tally.parts, tally.expected)
+        return measure.independent_null(tally, space, partial(Surrogates.of, space))
 
 
 class Multinomial(NullModel):
@@ -41,24 +84,44 @@ class Multinomial(NullModel):
 
     key = "multinomial"
     description = "the cases are redistributed among the locations in proportion to their population"
+    meaning = "that one common rate does not explain the cases there"
+    _consequence = "This null model ignores that, so the p-values are too small. Leave it unset."
 
     def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
-        return _Redistribution(sums, tally.exposure)
+        return Redistribution(sums, tally.exposure)
+
+    def report(self, tally: Tally, space: Space, sums: np.ndarray) -> None:
+        estimate, error = dispersion(space.graph, sums, tally.exposure)
+        if estimate > _CLEARLY_DISPERSED * error:
+            notify(
+                f"Rates differ between neighbouring sites by about {math.sqrt(estimate):.0%} more than "
+                f"chance explains. {self._consequence}"
+            )
 
 
-@dataclass(frozen=True, eq=False)
-class _Redistribution:
-    """Draws the first statistic, a count of cases, anew."""
+class Overdispersed(Multinomial):
+    """As `Multinomial`, but each site has a rate of its own, independent of its neighbours'."""
 
-    sums: np.ndarray
-    exposure: int
+    key = "overdispersed"
+    description = (
+        "the cases are redistributed among the locations in proportion to their population times a random "
+        "lognormal rate, which varies as much as the rates of neighbouring sites do"
+    )
+    meaning = "that rates which vary at random from site to site seldom give such a region"
+    _consequence = "The p-values allow for that."
 
-    def draw(self, seed: int) -> np.ndarray:
-        sums, shares = self.sums.copy(), self.sums[:, self.exposure]
-        peopled = np.flatnonzero(shares)  # NumPy gives what rounding leaves over to the last place
-        cases, chances = round(sums[:, 1].sum()), shares[peopled] / shares.sum()
-        sums[peopled, 1] = np.random.default_rng(seed).multinomial(cases, chances)
-        return sums
+    def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
+        return Redistribution(sums, tally.exposure, dispersion(space.graph, sums, tally.exposure)[0])
 
 
-NULL_MODELS: dict[str, NullModel] = {model.key: model for model in (Permutation(), Multinomial())}
+def _shuffle(tally: Tally, space: Space, sums: np.ndarray) -> Shuffle:
+    if count := len(tally.completed):
+        sums = np.hstack(
+            [summed_statistics(tally.completed, space.location, space.size), sums[:, 1 + count :]]
+        )
+    return Shuffle.of(space, sums, tally.columns, tally.expected)
+
+
+NULL_MODELS: dict[str, NullModel] = {
+    model.key: model for model in (Permutation(), Surrogate(), Independent(), Overdispersed(), Multinomial())
+}

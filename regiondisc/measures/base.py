@@ -1,10 +1,10 @@
 """The one interface between measures and algorithms."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,34 @@ from ..core.charts import Chart
 from ..core.objective import POINTS
 from ..core.parameters import Configurable
 from ..errors import InputError
-from ..space.shuffle import Sampler, Shuffle
+from ..space.shuffle import Sampler, Shuffle, SurrogatesOf
 from ..space.space import Space
 from .classes import CLASS_KINDS, Class, checked_classes
 
 FRAMEWORK = "The region discovery framework of Eick and colleagues."
+
+
+class Parts(NamedTuple):
+    """The classes or columns whose overlap a measure rewards, each as one array of `values`.
+
+    `statistics` turns a list of such arrays into the first of the tally's columns. It must be picklable.
+    """
+
+    values: Sequence[np.ndarray]
+    statistics: Callable[[list[np.ndarray]], list[np.ndarray]]
+
+
+class Figure(NamedTuple):
+    """A figure that is given with an interval, in the columns ``<name>_estimate``, ``_low`` and ``_high``.
+
+    `of` computes it from sums that have a row for each statistic and a column for each resample. `words`
+    names it in a sentence, as in "a share", and `text` writes one value.
+    """
+
+    name: str
+    words: str
+    of: Callable[[np.ndarray], Any]
+    text: Callable[[float], str] = "{:.2f}".format
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +64,18 @@ class Tally:
     exposure, size
         The places in the sums of what the other sums are relative to (a population, say), and of the size
         that β weighs. Both are the number of points, unless given.
+    members
+        The places in the sums of the counts that can form a pattern, each of which must stand out by itself.
+    completed
+        Where the first columns hold estimates, what chance data is made from in their place. Estimates vary
+        less than real values would, so to shuffle them would understate chance.
+    expected
+        In an adjusted search, what is expected of each point, on a scale such as log odds where a difference
+        of 1 matters. Chance data is drawn among points of like expectation.
+    variables
+        The one or two arrays whose geography the null model "surrogate" keeps.
+    parts
+        What the null model "independent" draws apart.
     """
 
     columns: Sequence[np.ndarray]
@@ -51,6 +86,11 @@ class Tally:
     search_params: Any = None
     exposure: int = POINTS
     size: int = POINTS
+    members: tuple[int, ...] = ()
+    completed: Sequence[np.ndarray] = ()
+    expected: Sequence[np.ndarray] = ()
+    variables: Sequence[np.ndarray] = ()
+    parts: Parts | None = None
 
     @cached_property
     def totals(self) -> np.ndarray:
@@ -60,7 +100,11 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """One region, as a measure sees it when explaining it. `rows` are its positions in `points`."""
+    """One region, as a measure sees it when explaining it. `rows` are its positions in `points`.
+
+    A region that a search found has `resampled` sums of new samples there, with a row for each statistic.
+    The first column is the estimate, and the others scatter round it.
+    """
 
     points: pd.DataFrame
     rows: np.ndarray
@@ -68,6 +112,7 @@ class Region:
     interestingness: float
     tally: Tally
     used: np.ndarray = field(repr=False)
+    resampled: np.ndarray | None = field(default=None, repr=False)
 
     @property
     def outside(self) -> np.ndarray:
@@ -75,6 +120,17 @@ class Region:
         mask = self.used.copy()
         mask[self.rows] = False
         return mask
+
+    def interval(self, figure: Figure) -> dict[str, float]:
+        """The figure's estimate for new samples and its 90% interval, by column name, if resampled."""
+        if self.resampled is None:
+            return {}
+        with np.errstate(divide="ignore", invalid="ignore"):
+            values = np.broadcast_to(figure.of(self.resampled), self.resampled.shape[1])
+        known = values[np.isfinite(values)]
+        low, high = np.quantile(known, [0.05, 0.95]) if len(known) else (np.nan, np.nan)
+        ends = {"estimate": values[0], "low": min(low, values[0]), "high": max(high, values[0])}
+        return {f"{figure.name}_{end}": float(value) for end, value in ends.items()}
 
 
 class Measure(Configurable):
@@ -85,6 +141,7 @@ class Measure(Configurable):
     formula: ClassVar[str] = ""  # LaTeX
     source: ClassVar[str] = ""
     sampling: ClassVar[bool] = False  # asks for ordinary regions, so there is nothing to test
+    has_patterns: ClassVar[bool] = False  # it chooses among sets, which `ranked_patterns` lists
     null_models: ClassVar[tuple[str, ...]] = ("shuffle",)  # those that suit it, the default first
 
     def __post_init__(self) -> None:
@@ -103,8 +160,16 @@ class Measure(Configurable):
                 object.__setattr__(self, name, tuple(value))
 
     def tally(self, points: pd.DataFrame) -> Tally:
-        """The statistics of each point, and the parameters that go with them."""
+        """The statistics of each point, and the parameters that go with them.
+
+        A measure that can allow for covariates takes a second argument, ``baseline=None``: a `Baseline`.
+        """
         raise NotImplementedError
+
+    @property
+    def adjustable(self) -> bool:
+        """Whether the measure can allow for covariates and a regional trend."""
+        return "baseline" in inspect.signature(self.tally).parameters
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
@@ -118,6 +183,10 @@ class Measure(Configurable):
     def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Sampler:
         """How to shuffle. Override it if a point's statistics depend on its neighbours."""
         return shuffle
+
+    def independent_null(self, tally: Tally, space: Space, surrogates: SurrogatesOf) -> Sampler:
+        """How to draw the null model "independent", if the measure lists it and its tally has no parts."""
+        raise NotImplementedError
 
     def for_search(self) -> Self:
         """The measure with the safeguards that a search needs and the scoring of given regions does not."""
@@ -150,6 +219,10 @@ class Measure(Configurable):
         """What the region stands out for, in a few words that name its columns."""
         return ", ".join(map(str, self.column_names())) or type(self).__name__
 
+    def side(self, region: Region) -> int:
+        """1 if something is raised in the region, -1 if it is lowered, and 0 if neither can be said."""
+        return 0
+
     def pattern_classes(self, region: Region) -> list[Class]:
         """The set of classes that gives the region its score; none unless the measure chooses among sets."""
         return []
@@ -157,6 +230,10 @@ class Measure(Configurable):
     def summary(self, region: Region) -> dict[str, Any]:
         """Further columns for the region's row in the ranked table."""
         return {}
+
+    def figures(self, region: Region) -> list[Figure]:
+        """The region's main figures, which get intervals. The first also enters its sentence."""
+        return []
 
     def sentence(self, region: Region) -> str:
         """Why the region is interesting, in plain words."""

@@ -12,6 +12,7 @@ import pandas as pd
 from .. import columns
 from ..core.parameters import Parameter, ParameterKind, as_list
 from ..errors import InputError, listing
+from .shared.censored_cuts import undecided_shares
 
 CLASS_KINDS = ("class", "classes", "class_sets", "hierarchy")
 TESTS = ("true", "high", "low", "above", "below", "equals")
@@ -89,9 +90,8 @@ class Class:
         if self.test == "equals":
             return Membership(self, _equal(points, self.column, self.value), self.name)
         if self.test in ("above", "below"):
-            return Membership(
-                self, _beyond(points, self.column, self.test, self.value), self.name, self.value
-            )
+            holds, estimated = _beyond(points, self.column, self.test, self.value)
+            return Membership(self, holds, self.name, self.value, estimated)
         if kind == "boolean" or (
             self.test == "true" and kind == "number" and values.dropna().isin([0, 1]).all()
         ):
@@ -126,12 +126,40 @@ class Class:
 
 @dataclass(frozen=True, eq=False)
 class Membership:
-    """A class applied to points. `holds` is 1, 0 or NaN (unknown) for each; `rule` spells out the cut."""
+    """A class applied to points. `holds` is 1, 0 or NaN (unknown) for each; `rule` spells out the cut.
+
+    `estimated` is the same with a fraction where a detection limit leaves the answer open. In an adjusted
+    search, `expected` is each point's chance of holding the class.
+    """
 
     cls: Class
     holds: np.ndarray
     rule: str
     cut: float | None = None
+    estimated: np.ndarray | None = None
+    expected: np.ndarray | None = None
+
+    @property
+    def values(self) -> np.ndarray:
+        """What each point adds to the class's count, or NaN."""
+        return self.holds if self.estimated is None else self.estimated
+
+    @cached_property
+    def undecided(self) -> np.ndarray:
+        """A mask of the points that add an estimate."""
+        return np.isnan(self.holds) & ~np.isnan(self.values)
+
+    @cached_property
+    def completed(self) -> np.ndarray:
+        """The `values`, with the estimates rounded at random to 0 or 1 so that their total stays."""
+        if not self.undecided.any():
+            return self.values
+        rows, values = (
+            np.random.default_rng(0).permutation(np.flatnonzero(self.undecided)),
+            self.values.copy(),
+        )
+        values[rows] = np.diff(np.round(np.cumsum(values[rows], dtype=float)), prepend=0)
+        return values
 
     @cached_property
     def count(self) -> int:
@@ -140,45 +168,93 @@ class Membership:
 
     @cached_property
     def known(self) -> int:
-        """For how many points the answer is known."""
-        return len(self.holds) - int(np.count_nonzero(np.isnan(self.holds)))
+        """For how many points the answer is known, or estimated."""
+        return len(self.holds) - int(np.count_nonzero(np.isnan(self.values)))
 
-    @property
+    @cached_property
     def prior(self) -> float:
         """The share of the known points that hold the class."""
-        return self.count / max(1, self.known)
+        return float(np.nansum(self.values, dtype=float)) / max(1, self.known)
 
 
 def above(column: str, value: float) -> Class:
-    """Holds where the column exceeds `value`. Against 10, a ``<50`` is unknown and a ``<6`` is not above."""
+    """The class of the points where a number exceeds a cut.
+
+    Against 10, a ``<6`` is not above. A ``<50`` is undecided, and counts as the class's share among the
+    other values under 50.
+
+    Parameters
+    ----------
+    column
+        A numeric column.
+    value
+        The cut, in the column's unit.
+    """
     return Class(column, "above", value)
 
 
 def below(column: str, value: float) -> Class:
-    """Holds where the column is under `value`."""
+    """The class of the points where a number is under a cut. Detection limits count as in `above`.
+
+    Parameters
+    ----------
+    column
+        A numeric column.
+    value
+        The cut, in the column's unit.
+    """
     return Class(column, "below", value)
 
 
 def equals(column: str, value: Any) -> Class:
-    """Holds where the column has this value."""
+    """The class of the points that have one value.
+
+    Parameters
+    ----------
+    column
+        A column of any kind.
+    value
+        One text, number or yes/no value.
+    """
     return Class(column, "equals", value)
 
 
 def high(column: str, quantile: float = 0.75) -> Class:
-    """Holds above the upper quartile, or another quantile; for a yes/no column, where it is true.
+    """The class of the highest values. Ties go to the side that brings it nearer to the share asked for.
 
-    Values tied at the quantile go to the side that brings the class nearer to the share asked for.
+    Parameters
+    ----------
+    column
+        A numeric column, or a yes/no column, which is high where it is true.
+    quantile
+        The class holds above it: 0.9 gives the highest tenth.
     """
     return Class(column, "high", quantile)
 
 
 def low(column: str, quantile: float = 0.25) -> Class:
-    """Holds below the lower quartile, or another quantile; for a yes/no column, where it is false."""
+    """The class of the lowest values. Ties count as in `high`.
+
+    Parameters
+    ----------
+    column
+        A numeric column, or a yes/no column, which is low where it is false.
+    quantile
+        The class holds below it: 0.1 gives the lowest tenth.
+    """
     return Class(column, "low", quantile)
 
 
 def categories(points: pd.DataFrame, column: str) -> list[Class]:
-    """One class for each value of a column, the commonest first."""
+    """One class for each value of a column, the commonest first.
+
+    Parameters
+    ----------
+    points
+        The table.
+    column
+        A column of categories.
+    """
     counts = columns.column(points, column).value_counts()
     return [equals(column, value) for value in counts.index[counts > 0]]
 
@@ -250,14 +326,13 @@ def _as_stored(values: pd.Series, number: float) -> float:
     return float(np.float32(number)) if values.dtype.name.lower() == "float32" else number
 
 
-def _beyond(points: pd.DataFrame, column: str, test: str, cut: float) -> np.ndarray:
-    """A censored value answers only where everything beyond its limit would give the same answer."""
+def _beyond(points: pd.DataFrame, column: str, test: str, cut: float) -> tuple[np.ndarray, np.ndarray]:
+    """Where the class holds, and the same with estimates for the limits that leave it undecided."""
     values, cut = columns.numbers(points, column), _as_stored(points[column], cut)
     under, over = columns.censored(points, column, "<"), columns.censored(points, column, ">")
     unknown = np.isnan(values) | (under & (values > cut)) | (over & (values < cut))
-    if test == "above":
-        return _marked((values > cut) | over, unknown)
-    return _marked((values < cut) | under, unknown)
+    holds = _marked((values > cut) | over if test == "above" else (values < cut) | under, unknown)
+    return holds, undecided_shares(-values, over, undecided_shares(values, under, holds))
 
 
 def _equal(points: pd.DataFrame, column: str, value: Any) -> np.ndarray:

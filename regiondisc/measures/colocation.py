@@ -11,10 +11,12 @@ from ..core.charts import Chart
 from ..core.parameters import parameter
 from ..errors import InputError, listing
 from .base import FRAMEWORK, Region, Tally
+from .baseline import Baseline
 from .classes import Class
 from .shared import charts
 from .shared.arithmetic import ROUNDING, power
-from .shared.class_counts import ClassCounts, own_params
+from .shared.class_counts import ClassCounts
+from .shared.class_kernels import own_params
 from .shared.class_patterns import ClassPatterns, Ranked, report_complements
 from .shared.common_parameters import (
     class_list,
@@ -74,9 +76,9 @@ class Colocation(ClassPatterns):
     def _all_classes(self) -> list[Class]:
         return list(dict.fromkeys(itertools.chain(self.classes, self.must_include, *self.patterns or ())))
 
-    def tally(self, points: pd.DataFrame) -> Tally:
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
         listed = list(itertools.chain(*self.patterns or ()))
-        counts = ClassCounts.of(points, self._all_classes(), self.must_include, at_least=2, named=listed)
+        counts = ClassCounts.of(points, self._all_classes(), self.must_include, 2, listed, baseline)
         rules = AllowedSets.of(counts, points, self.max_size, self.must_include, self.patterns)
         report_complements(counts)
         counts.report_out_of_reach(self.th, "th", range(len(counts.members)))
@@ -85,7 +87,8 @@ class Colocation(ClassPatterns):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         own = own_params(params)
-        return power(best_product(sums, params, params[own], own + 2), params[own + 1])
+        th, eta, allowed_sets = params[own], params[own + 1], own + 2
+        return power(best_product(sums, params, th, allowed_sets), eta)
 
     @property
     def _reference(self) -> tuple[str, float]:

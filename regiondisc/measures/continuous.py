@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,8 @@ import pandas as pd
 from ..core.charts import Chart
 from ..core.parameters import parameter
 from ..errors import InputError
-from .base import Region, Tally
+from .base import Figure, Parts, Region, Tally
+from .baseline import Baseline
 from .colocation import Colocation
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING, power, raised
@@ -31,6 +33,7 @@ from .shared.numeric import Variable, fitting_transform, suggested_columns
 MAX_SETS = 250
 MAX_SETS_TIMES_POINTS = 25_000_000
 _SIGNS = {"both": (1, -1), "high": (1,), "low": (-1,)}
+_TH, _ETA, _THETA, _SUPPORT, _KNOWN = range(5)  # places in the params; each set has a place of known values
 Signed = tuple[tuple[Variable, int], ...]
 
 
@@ -56,7 +59,9 @@ class ContinuousColocation(Supported):
     """
 
     key = "continuous_colocation"
-    support_param = 3
+    support_param = _SUPPORT
+    has_patterns = True
+    null_models = ("shuffle", "independent")
     question = "Where are several values extreme in the same samples?"
     formula = wording.stacked(
         r"i(r)=\max_{B}\,(\bar s_B-th)^{\eta}\,\operatorname{share}(s_B>0)^{\theta}",
@@ -103,31 +108,41 @@ class ContinuousColocation(Supported):
         names = suggested_columns(points, 2, 4 if len(points) <= 200_000 else 2)
         return cls(names, th=0.5, directions="high", transform=fitting_transform(points, *names).transform)
 
-    def tally(self, points: pd.DataFrame) -> Tally:
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
         signs, sizes = _SIGNS[self.directions], range(2, min(self.max_size, len(self.columns)) + 1)
         _check_number(
             sum(math.comb(len(self.columns), size) * len(signs) ** size for size in sizes), len(points)
         )
-        variables = [Variable.of(points, name, self.transform) for name in self.columns]
+        variables = [Variable.of(points, name, self.transform, baseline) for name in self.columns]
         sets = [
             tuple(zip(chosen, directions, strict=True))
             for size in sizes
-            for chosen in itertools.combinations(variables, size)
+            for chosen in itertools.combinations(range(len(variables)), size)
             for directions in itertools.product(signs, repeat=size)
         ]
-        sides = {(each, sign): np.maximum(sign * each.z, 0) for each in variables for sign in signs}
-        strengths = [np.asarray(math.prod(sides[member] for member in each)) for each in sets]
-        known, extra = known_counts(strengths, 1 + 2 * len(sets))
-        statistics = [*strengths, *(np.sign(each).astype(np.float32) for each in strengths), *extra]
-        params = [self.th, self.eta, self.theta, self.support, *known]
-        return Tally(statistics, params, least=self.support or 1, context=_Sets(variables, sets, known))
+        parts = Parts([each.z for each in variables], partial(_statistics, sets))
+        statistics = parts.statistics(list(parts.values))
+        known, extra = known_counts(statistics[: len(sets)], 1 + len(statistics))
+        named = [tuple((variables[each], sign) for each, sign in members) for members in sets]
+        return Tally(
+            statistics + extra,
+            [self.th, self.eta, self.theta, self.support, *known],
+            least=self.support or 1,
+            context=_Sets(variables, named, known),
+            expected=[expected for each in variables for expected in each.expected],
+            parts=parts,
+        )
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        th, eta, theta, support = params[0], params[1], params[2], params[3]
-        best, sets = 0.0, len(params) - 4
+        th, eta, theta, support = params[_TH], params[_ETA], params[_THETA], params[_SUPPORT]
+        best, sets = 0.0, len(params) - _KNOWN
         for each in range(sets):
-            strength, positive, known = sums[1 + each], sums[1 + sets + each], sums[int(params[4 + each])]
+            strength, positive, known = (
+                sums[1 + each],
+                sums[1 + sets + each],
+                sums[int(params[_KNOWN + each])],
+            )
             supported = support == 0 or (positive >= support and 2 * known >= sums[0])
             if strength > th * known and known > 0 and supported:
                 best = max(best, raised(strength / known - th, eta) * power(positive / known, theta))
@@ -158,13 +173,19 @@ class ContinuousColocation(Supported):
         held, expected = _together(self._best(region), region.rows)
         return {"n_pattern": held, "expected_pattern": expected}
 
+    def figures(self, region: Region) -> list[Figure]:
+        [(_, best), *_] = self._ranked(region) or [(0, 0)]
+        known = region.tally.context.known[best]
+        return [Figure("strength", "a mean strength", lambda sums: sums[1 + best] / sums[known])]
+
     def sentence(self, region: Region) -> str:
         best, size = self._best(region), len(region.rows)
         if not best:
             return f"No set of columns has a mean strength over {self.th:g} among these {size:,} samples."
         held, expected = _together(best, region.rows)
+        usual = "average" if best[0][0].fitted is None else "what is expected"
         words = " and ".join(
-            f"{side} average in {wording.joined(names)}"
+            f"{side} {usual} in {wording.joined(names)}"
             for side, sought in (("above", 1), ("below", -1))
             if (names := [str(each.name) for each, sign in best if sign == sought])
         )
@@ -215,6 +236,13 @@ class ContinuousColocation(Supported):
     def profile(self, region: Region) -> pd.Series:
         means = {each.name: pd.Series(each.z[region.rows]).mean() for each in region.tally.context.variables}
         return pd.Series(means, name="mean z-score")
+
+
+def _statistics(sets: list[tuple[tuple[int, int], ...]], scores: list[np.ndarray]) -> list[np.ndarray]:
+    """Each set's strengths, and then whether they are positive. A set lists (column, sign) pairs."""
+    sides = {(each, sign): np.maximum(sign * scores[each], 0) for each, sign in set(itertools.chain(*sets))}
+    strengths = [np.asarray(math.prod(sides[member] for member in each)) for each in sets]
+    return [*strengths, *(np.sign(each).astype(np.float32) for each in strengths)]
 
 
 def _named(chosen: Signed) -> str:

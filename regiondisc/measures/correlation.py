@@ -10,9 +10,10 @@ from ..core.charts import Chart
 from ..core.compiled import inlined
 from ..core.parameters import parameter
 from ..errors import InputError, collect_notices, notify
-from .base import Measure, Region, Tally
+from .base import Figure, Measure, Region, Tally
+from .baseline import Baseline
 from .shared import charts
-from .shared.arithmetic import raised
+from .shared.arithmetic import each_resample, raised
 from .shared.common_parameters import strength_weight, transform_choice
 from .shared.numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
 
@@ -21,13 +22,20 @@ _SCATTERED = 600  # the most points drawn of each series
 
 
 @inlined
+def _cross_spread(sums: np.ndarray) -> float:
+    """The covariance, times the squared count."""
+    count, x, y, xy = sums[0], sums[1], sums[2], sums[5]
+    return count * xy - x * y
+
+
+@inlined
 def _rho(sums: np.ndarray) -> float:
     """From the sums of x, y, x², y² and xy. It is 0 where either is constant but for rounding."""
-    count = sums[0]
-    x_spread, y_spread = count * sums[3] - sums[1] ** 2, count * sums[4] - sums[2] ** 2
-    if x_spread <= 1e-12 * abs(count * sums[3]) or y_spread <= 1e-12 * abs(count * sums[4]):
+    count, x, y, xx, yy = sums[0], sums[1], sums[2], sums[3], sums[4]
+    x_spread, y_spread = count * xx - x**2, count * yy - y**2
+    if x_spread <= 1e-12 * abs(count * xx) or y_spread <= 1e-12 * abs(count * yy):
         return 0.0
-    return max(-1.0, min(1.0, (count * sums[5] - sums[1] * sums[2]) / math.sqrt(x_spread * y_spread)))
+    return max(-1.0, min(1.0, _cross_spread(sums) / math.sqrt(x_spread * y_spread)))
 
 
 class Correlation(Measure):
@@ -40,6 +48,7 @@ class Correlation(Measure):
     question = "Where do two values rise or fall together?"
     formula = r"i(r)=\Bigl(\frac{|\rho|-th}{1-th}\Bigr)^{\eta}"
     source = "The formula is ours."
+    null_models = ("surrogate", "shuffle")
 
     x: str = parameter("column", "First column", "One of the two numbers.")
     y: str = parameter("column", "Second column", "The number that may follow it.")
@@ -80,17 +89,25 @@ class Correlation(Measure):
             overall = abs(_overall(measure.tally(points)))
         return measure.replace(th=float(np.clip(math.ceil(20 * overall + 1) / 20, measure.th, 0.95)))
 
-    def tally(self, points: pd.DataFrame) -> Tally:
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
         if self.x == self.y:
             raise InputError(f"Both columns are {self.x!r}, which always follows itself. Choose two columns.")
         transform = "ranks" if self.method == "spearman" else self.transform
-        first, second = (Variable.of(points, name, transform) for name in (self.x, self.y))
+        first, second = (Variable.of(points, name, transform, baseline) for name in (self.x, self.y))
         gaps = np.isnan(first.z + second.z)
         if gaps.all():
             raise InputError(f"No point has both {self.x!r} and {self.y!r}. Choose other columns.")
         x, y = np.where(gaps, np.nan, first.z), np.where(gaps, np.nan, second.z)
         sides = [[self.th, self.eta, sign] for sign in (1, -1)] if self.sign == "any" else []
-        tally = Tally([x, y, x * x, y * y, x * y], self._params, sides, FEWEST_FOR_SPREAD, (first, second))
+        tally = Tally(
+            [x, y, x * x, y * y, x * y],
+            self._params,
+            sides,
+            FEWEST_FOR_SPREAD,
+            (first, second),
+            expected=first.expected + second.expected,
+            variables=[x, y],
+        )
         if abs(overall := _overall(tally)) > self.th and overall * _SIGNS[self.sign] >= 0:
             notify(
                 f"{self.x!r} and {self.y!r} correlate at {overall:.2f} over the whole map, so almost any "
@@ -105,7 +122,7 @@ class Correlation(Measure):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         th, eta, sign = params[0], params[1], params[2]
-        if sign * (sums[0] * sums[5] - sums[1] * sums[2]) < 0:
+        if sign * _cross_spread(sums) < 0:
             return 0.0
         return raised((abs(_rho(sums)) - th) / (1 - th), eta)
 
@@ -118,8 +135,14 @@ class Correlation(Measure):
         sign = "positive" if _rho(region.sums) > 0 else "negative"
         return f"{sign} correlation: {self.x}, {self.y}" if region.interestingness else ""
 
+    def side(self, region: Region) -> int:
+        return 1 if _rho(region.sums) > 0 else -1
+
     def summary(self, region: Region) -> dict[str, Any]:
         return {"correlation": _rho(region.sums)}
+
+    def figures(self, region: Region) -> list[Figure]:
+        return [Figure("correlation", "a correlation", each_resample(_rho))]
 
     def sentence(self, region: Region) -> str:
         rho, outside = _rho(region.sums), _among(region.tally, region.outside)
@@ -143,7 +166,7 @@ class Correlation(Measure):
         groups = {charts.INSIDE: region.rows, charts.OUTSIDE: np.flatnonzero(region.outside)}
         thinned = {name: rows[:: len(rows) // _SCATTERED + 1] for name, rows in groups.items()}
         parts = [
-            pd.DataFrame({"x": first.scaled[rows], "y": second.scaled[rows], "series": name})
+            pd.DataFrame({"x": first.plotted[rows], "y": second.plotted[rows], "series": name})
             for name, rows in thinned.items()
         ]
         return Chart("scatter", pd.concat(parts, ignore_index=True), first.axis, second.axis)

@@ -9,14 +9,17 @@ from ..core.charts import Chart
 from ..core.parameters import parameter
 from ..errors import InputError, notify
 from ..space.frame import Frame
-from ..space.shuffle import Sampler, Shuffle
+from ..space.shuffle import Sampler, Shuffle, SurrogatesOf
 from ..space.space import Space
-from .base import Region, Tally
+from .base import Figure, Region, Tally
 from .classes import Membership
 from .shared import charts, close_pairs, wording
 from .shared.arithmetic import raised
-from .shared.class_counts import ClassCounts, suggested_classes
+from .shared.class_counts import ClassCounts
+from .shared.class_members import suggested_classes
 from .shared.common_parameters import Supported, least_support, multiplier_threshold, strength_weight
+
+_PRIOR, _TH, _ETA, _SUPPORT, _PAIRS_PER_POINT = range(5)  # places in the params
 
 
 class _Pair(NamedTuple):
@@ -35,7 +38,8 @@ class CrossK(Supported):
     """
 
     key = "cross_k"
-    support_param = 3
+    support_param = _SUPPORT
+    null_models = ("shuffle", "independent")
     question = "Where does one kind of point have many neighbours of another kind?"
     formula = wording.stacked(
         r"i(r)=(K-th)^{\eta}",
@@ -67,7 +71,7 @@ class CrossK(Supported):
         a, [b] = self.a.apply(points), counts.members
         if not a.count:
             raise InputError(f"The class {self.a.name!r} holds nowhere. Choose another cut or column.")
-        statistics = close_pairs.pair_counts(points, a.holds, b.holds, self.distance)
+        statistics = close_pairs.pair_counts(points, a.holds, b.values, self.distance)
         if not np.nansum(statistics[2]):
             notify(f"No {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance.")
         params = [b.prior, self.th, self.eta, self.support]
@@ -76,15 +80,23 @@ class CrossK(Supported):
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        prior, th, eta, support = params[0], params[1], params[2], params[3]
-        if sums[3] <= 0 or min(sums[1], sums[2]) < support:
+        prior, th, eta, support = params[_PRIOR], params[_TH], params[_ETA], params[_SUPPORT]
+        points, a_points, b_pairs, pairs = sums[0], sums[1], sums[2], sums[3]
+        if pairs <= 0 or min(a_points, b_pairs) < support:
             return 0.0
-        interestingness = raised(min(sums[2] / sums[3], 1.0) / prior - th, eta)
-        usual_pairs = sums[0] * params[4]
-        return interestingness * sums[3] / usual_pairs if usual_pairs > 0 else interestingness
+        interestingness = raised(min(b_pairs / pairs, 1.0) / prior - th, eta)
+        usual_pairs = points * params[_PAIRS_PER_POINT]
+        return interestingness * pairs / usual_pairs if usual_pairs > 0 else interestingness
 
     def null(self, tally: Tally, space: Space, shuffle: Shuffle) -> Sampler:
-        return close_pairs.Relabelling.of(space, tally.context.a.holds, tally.context.b.holds, self.distance)
+        labels = close_pairs.shuffled_labels(space, tally.context.a.holds, tally.context.b.completed)
+        return close_pairs.Relabelling.of(space, labels, self.distance)
+
+    def independent_null(self, tally: Tally, space: Space, surrogates: SurrogatesOf) -> Sampler:
+        """The locations stay. b gets patches of its own among them, and a among those with and without b."""
+        a, b = tally.context.a.holds, tally.context.b.completed
+        labels = surrogates(close_pairs.shuffled_labels(space, a, b), [b, a])
+        return close_pairs.Relabelling.of(space, labels, self.distance)
 
     def curve(self, points: pd.DataFrame) -> Chart:
         prior = self.b.apply(points).prior or 1
@@ -93,9 +105,7 @@ class CrossK(Supported):
         return charts.line(k, scores, "K, times as common as overall", ("th", self.th))
 
     def _reach(self, points: pd.DataFrame) -> str:
-        if not Frame(points.crs).on_ellipsoid:
-            return f"{self.distance:g} map units"
-        return f"{self.distance / 1000:,g} km" if self.distance >= 1000 else f"{self.distance:g} m"
+        return wording.distance(self.distance, Frame(points.crs))
 
     def pattern(self, region: Region) -> str:
         return f"{self.b.name} near {self.a.name}" if region.interestingness else ""
@@ -103,6 +113,10 @@ class CrossK(Supported):
     def summary(self, region: Region) -> dict[str, Any]:
         _, around, found, near = region.sums
         return {"centre_points": round(around), "K": found / (near or np.nan) / region.tally.context.b.prior}
+
+    def figures(self, region: Region) -> list[Figure]:
+        prior = region.tally.context.b.prior
+        return [Figure("K", "a multiplier", lambda sums: sums[2] / sums[3] / prior, wording.times)]
 
     def sentence(self, region: Region) -> str:
         row = self.table(region).iloc[0]

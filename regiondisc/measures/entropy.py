@@ -12,13 +12,13 @@ from ..core.charts import Chart
 from ..core.compiled import inlined
 from ..core.parameters import parameter
 from ..errors import InputError, notify
-from .base import FRAMEWORK, Measure, Region, Tally
+from .base import FRAMEWORK, Figure, Measure, Region, Tally
 from .shared import charts, wording
-from .shared.arithmetic import ROUNDING, raised
+from .shared.arithmetic import ROUNDING, each_resample, raised
 from .shared.common_parameters import strength_weight
 
 MAX_CATEGORIES = 100
-FEWEST_FOR_MIX = 10  # points, under which being pure or mixed is mostly luck
+FEWEST_FOR_MIX = 10  # points, under which being pure or mixed is mostly chance
 _CHARTED = 12
 _PURE_ALREADY = 0.25
 
@@ -88,6 +88,9 @@ class _Entropy(Measure):
     def summary(self, region: Region) -> dict[str, Any]:
         return {"entropy": _entropy(region.sums), "n_categories": np.count_nonzero(_counts(region))}
 
+    def figures(self, region: Region) -> list[Figure]:
+        return [Figure("entropy", "an entropy, from pure (0) to evenly mixed (1),", each_resample(_entropy))]
+
     def table(self, region: Region) -> pd.DataFrame:
         counts, categories = _counts(region), region.tally.context
         shares, priors = counts / counts.sum(), categories.priors
@@ -139,7 +142,8 @@ class Purity(_Entropy):
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        return raised(1 - _entropy(sums), params[0])
+        eta = params[0]
+        return raised(1 - _entropy(sums), eta)
 
     def curve(self, points: pd.DataFrame) -> Chart:
         return charts.line(_ENTROPIES, (1 - _ENTROPIES) ** self.eta, _H_TITLE)
@@ -190,8 +194,9 @@ class Diversity(_Entropy):
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        excess = _entropy(sums) - params[0]
-        return excess / (1 - params[0]) if excess > ROUNDING else 0.0
+        delta = params[0]
+        excess = _entropy(sums) - delta
+        return excess / (1 - delta) if excess > ROUNDING else 0.0
 
     def curve(self, points: pd.DataFrame) -> Chart:
         scores = np.maximum(_ENTROPIES - self.delta, 0) / (1 - self.delta)

@@ -1,5 +1,6 @@
 """Hot and cold spots: where one class is much more, or much less, common than overall."""
 
+import dataclasses
 from typing import Any, Self
 
 import numpy as np
@@ -9,11 +10,16 @@ from .. import columns
 from ..core.charts import Chart
 from ..core.parameters import parameter
 from ..errors import InputError, notify
-from .base import FRAMEWORK, Measure, Region, Tally
+from .base import FRAMEWORK, Figure, Measure, Region, Tally
+from .baseline import Baseline
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING, power
-from .shared.class_counts import ClassCounts, own_params, suggested_classes
+from .shared.class_counts import ClassCounts
+from .shared.class_kernels import exposure_of, layout, own_params
+from .shared.class_members import suggested_classes
 from .shared.common_parameters import strength_weight
+
+_EXPOSURE = 2  # its place in the sums of an adjusted search
 
 
 def _weight(side: str) -> Any:
@@ -76,8 +82,8 @@ class Hotspot(Measure):
     def suggest(cls, points: pd.DataFrame) -> Self:
         return cls(suggested_classes(points, at_least=1)[0])
 
-    def tally(self, points: pd.DataFrame) -> Tally:
-        counts = ClassCounts.of(points, [self.cls], needed=[self.cls])
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
+        counts = ClassCounts.of(points, [self.cls], needed=[self.cls], baseline=baseline)
         if self.r_hot == self.r_cold == 0:
             raise InputError("The rewards for hot and for cold spots are both 0. Raise one of them.")
         prior = counts.priors[0]
@@ -91,61 +97,86 @@ class Hotspot(Measure):
         shared = [self.gamma1 * prior, self.gamma2 * prior, self.eta]
         hot, cold = [*shared, self.r_hot, 0], [*shared, 0, self.r_cold]
         sides = [hot, cold] if self.r_hot and can_be_hot and self.r_cold and self.gamma1 else []
-        return counts.tally(*shared, self.r_hot, self.r_cold, sides=sides)
+        tally = counts.tally(*shared, self.r_hot, self.r_cold, sides=sides)
+        # Points at which nothing is expected would add to a region's size without diluting it.
+        return dataclasses.replace(tally, size=_EXPOSURE) if baseline else tally
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         own = own_params(params)
-        share, cold, hot = max(0.0, min(sums[1] / sums[0], 1.0)), params[own], params[own + 1]
-        if share > hot + ROUNDING:
-            return params[own + 3] * power((share - hot) / (1 - hot), params[own + 2])
+        cold, hot, eta = params[own], params[own + 1], params[own + 2]
+        r_hot, r_cold = params[own + 3], params[own + 4]
+        share = max(0.0, min(sums[1], sums[0])) / exposure_of(sums, params, 0)
+        if share > hot + ROUNDING and hot < 1:
+            return r_hot * power((share - hot) / (1 - hot), eta)
         if share < cold - ROUNDING:
-            return params[own + 4] * power((cold - share) / cold, params[own + 2])
+            return r_cold * power((cold - share) / cold, eta)
         return 0.0
 
     def curve(self, points: pd.DataFrame) -> Chart:
         prior, shares = self.cls.apply(points).prior, np.linspace(0, 1, 201)
-        params = [0, 0, self.gamma1 * prior, self.gamma2 * prior, self.eta, self.r_hot, self.r_cold]
+        params = [
+            *layout([prior]),
+            self.gamma1 * prior,
+            self.gamma2 * prior,
+            self.eta,
+            self.r_hot,
+            self.r_cold,
+        ]
         scores = charts.scores(self, params, 1, shares)
         return charts.line(shares, scores, "p, the class's share in a region", ("overall", prior))
 
+    def _usual(self, region: Region) -> float:
+        """The share that the region is compared with: the prior, or what is expected of its points."""
+        return region.tally.context.expected(region.sums)[0] / region.sums[0]
+
     def _kind(self, region: Region) -> str:
-        share, prior = region.sums[1] / region.sums[0], region.tally.context.priors[0]
-        if share > self.gamma2 * prior + ROUNDING:
+        share, usual = region.sums[1] / region.sums[0], self._usual(region)
+        if share > self.gamma2 * usual + ROUNDING:
             return "hot"
-        return "cold" if share < self.gamma1 * prior - ROUNDING else "neither"
+        return "cold" if share < self.gamma1 * usual - ROUNDING else "neither"
 
     def pattern(self, region: Region) -> str:
         return wording.frequency(self.cls, self._kind(region) == "hot") if region.interestingness else ""
 
+    def side(self, region: Region) -> int:
+        return {"hot": 1, "cold": -1, "neither": 0}[self._kind(region)]
+
     def summary(self, region: Region) -> dict[str, Any]:
+        counts = region.tally.context
         return {
             "kind": self._kind(region),
             "n_class": round(region.sums[1]),
+            **({"expected": counts.expected(region.sums)[0]} if counts.is_adjusted else {}),
             "share": region.sums[1] / region.sums[0],
         }
 
-    def sentence(self, region: Region) -> str:
-        count, size, prior = round(region.sums[1]), len(region.rows), region.tally.context.priors[0]
-        opening = {"hot": "A hot spot", "cold": "A cold spot", "neither": "Neither hot nor cold"}[
-            self._kind(region)
-        ]
-        sentence = (
-            f"{opening}: {self.cls.words} holds in {count:,} of these {size:,} samples "
-            f"({wording.percent(count / size)}), against {wording.percent(prior)} overall."
-        )
-        return f"{sentence} {self._exceptions(region, count)}" if self._kind(region) == "cold" else sentence
+    def figures(self, region: Region) -> list[Figure]:
+        return region.tally.context.share_figures()
 
-    def _exceptions(self, region: Region, count: int) -> str:
-        if count == 0:
-            return "There are no exceptions."
+    def sentence(self, region: Region) -> str:
+        counts, size, kind = region.tally.context, len(region.rows), self._kind(region)
+        opening = {"hot": "A hot spot", "cold": "A cold spot", "neither": "Neither hot nor cold"}[kind]
+        sentence = (
+            f"{opening}: {self.cls.words} holds in {counts.held(region)} of these {size:,} samples "
+            f"({wording.percent(region.sums[1] / size)}), "
+            f"against {wording.percent(self._usual(region))} {counts.reference}."
+        )
+        return f"{sentence} {self._exceptions(region)}" if kind == "cold" else sentence
+
+    def _exceptions(self, region: Region) -> str:
+        [member] = region.tally.context.members
+        rows = region.rows[member.holds[region.rows] == 1]
+        if not (count := len(rows)):
+            return f"There are no {'known ' if member.undecided[region.rows].any() else ''}exceptions."
         exceptions = (
             "That sample is an exception" if count == 1 else f"Those {count:,} samples are exceptions"
         )
+        if member.undecided[region.rows].any():
+            exceptions = f"It is known to hold in {count:,}"
         name = self.cls.column
         if self.cls.test in ("true", "equals") or columns.kind(region.points[name]) != "number":
             return f"{exceptions}."
-        rows = region.rows[region.tally.columns[0][region.rows] == 1]
         values = columns.numbers(region.points, name)[rows]
         end, value = ("up", values.max()) if self.cls.test in ("above", "high") else ("down", values.min())
         extreme = f"{value:,.6g} {columns.unit(region.points, name)}".strip()
@@ -155,10 +186,10 @@ class Hotspot(Measure):
         return region.tally.context.table(region, kind=self._kind(region))
 
     def chart(self, region: Region) -> Chart:
-        prior = 100 * region.tally.context.priors[0]
-        shares = {charts.INSIDE: 100 * region.sums[1] / region.sums[0], "overall": prior}
+        usual = 100 * self._usual(region)
+        shares = {charts.INSIDE: 100 * region.sums[1] / region.sums[0], region.tally.context.reference: usual}
         side, gamma = ("cold", self.gamma1) if self._kind(region) == "cold" else ("hot", self.gamma2)
-        return charts.bars(shares, f"% with {self.cls.words}", (f"{side} threshold", gamma * prior))
+        return charts.bars(shares, f"% with {self.cls.words}", (f"{side} threshold", gamma * usual))
 
     def profile(self, region: Region) -> pd.Series:
         return region.tally.context.profile(region)

@@ -10,9 +10,12 @@ import pandas as pd
 from ..core.charts import Chart
 from ..core.parameters import parameter
 from .base import FRAMEWORK, Region, Tally
+from .baseline import Baseline
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING
-from .shared.class_counts import ClassCounts, own_params, suggested_classes, supported_multiplier
+from .shared.class_counts import ClassCounts
+from .shared.class_kernels import class_count, own_params, supported_multiplier
+from .shared.class_members import suggested_classes
 from .shared.class_patterns import report_complements
 from .shared.common_parameters import class_list, least_support, multiplier_threshold
 from .shared.pairs import PairMeasure, Pairs, unordered
@@ -42,22 +45,22 @@ class PairColocation(PairMeasure):
     )
     min_support: int | None = least_support()
 
-    def tally(self, points: pd.DataFrame) -> Tally:
-        counts = ClassCounts.of(points, self.classes, at_least=2)
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
+        counts = ClassCounts.of(points, self.classes, at_least=2, baseline=baseline)
         report_complements(counts)
         pairs = Pairs.of(points, counts, unordered(counts))
         return counts.tally(self.form == "ratio", support=self.min_support, context=pairs)
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        first = second = 0.0
-        for each in range(int(params[0])):
+        as_ratio, first, second = params[own_params(params)], 0.0, 0.0
+        for each in range(class_count(params)):
             multiplier = supported_multiplier(sums, params, each)
             multiplier = multiplier if multiplier > 0 else 0.0
             first, second = max(first, multiplier), max(second, min(first, multiplier))
         if second < 1 - ROUNDING:
             return 0.0
-        if params[own_params(params)]:
+        if as_ratio:
             return second
         product = second * second * first
         return math.log10(product) if product > 1 + ROUNDING else 0.0
@@ -95,9 +98,9 @@ class ColocationWith(PairMeasure):
         first, *others = suggested_classes(points, at_least=2)
         return cls(first, others)
 
-    def tally(self, points: pd.DataFrame) -> Tally:
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
         classes = list(dict.fromkeys([self.cls, *self.others]))
-        counts = ClassCounts.of(points, classes, needed=[self.cls], at_least=2)
+        counts = ClassCounts.of(points, classes, needed=[self.cls], at_least=2, baseline=baseline)
         report_complements(counts)
         counts.report_out_of_reach(self.gamma, "γ (gamma)", [0])
         allowed = unordered(counts)
@@ -107,9 +110,10 @@ class ColocationWith(PairMeasure):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         chosen, best = supported_multiplier(sums, params, 0), 0.0
-        if not chosen >= params[own_params(params)] - ROUNDING:
+        gamma = params[own_params(params)]
+        if not chosen >= gamma - ROUNDING:
             return 0.0
-        for each in range(1, int(params[0])):
+        for each in range(1, class_count(params)):
             multiplier = supported_multiplier(sums, params, each)
             if multiplier > best:
                 best = multiplier

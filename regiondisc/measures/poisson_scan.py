@@ -9,14 +9,14 @@ import pandas as pd
 from .. import columns
 from ..core.charts import Chart
 from ..core.parameters import parameter
-from ..errors import InputError, notify
-from .base import Region, Tally
-from .scan import BernoulliScan, Scan, direction_choice, is_sought, relative_risk, surprise
+from ..errors import InputError
+from .base import Figure, Region, Tally
+from .baseline import Baseline
+from .scan import BernoulliScan, Scan, direction_choice, is_sought, log_likelihood_ratio, relative_risk
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING
 
 MAX_CASES = 2**53  # up to which floats hold every whole number
-_OVERDISPERSED = 5
 
 
 class PoissonScan(Scan):
@@ -27,7 +27,7 @@ class PoissonScan(Scan):
     """
 
     key = "poisson_scan"
-    null_models = ("multinomial", "shuffle")
+    null_models = ("overdispersed", "multinomial", "shuffle")
     question = "Where are there more cases than the population explains? (SaTScan's Poisson model)"
     formula = r"i(r)=\frac1{|r|}\Bigl(c\ln\frac cE+(C-c)\ln\frac{C-c}{C-E}\Bigr)"
     source = BernoulliScan.source
@@ -56,14 +56,16 @@ class PoissonScan(Scan):
             "they arose, and the data has no such pair. Choose another measure, or attach the columns."
         )
 
-    def tally(self, points: pd.DataFrame) -> Tally:
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
         cases, population = columns.numbers(points, self.cases), columns.numbers(points, self.population)
         gaps = np.isnan(cases + population)
         self._check(cases[~gaps], population[~gaps])
         cases[gaps] = population[gaps] = np.nan
-        everyone = np.nansum(population)
-        self._report_spread(cases, np.nansum(cases) * population / everyone)
-        tally = self._tally([cases, population / everyone], [np.nansum(cases)], everyone)
+        weights = [baseline.counts(cases, population), population] if baseline else [population]
+        shares = [
+            each / np.nansum(each) for each in weights
+        ]  # of the expected cases first, of the people last
+        tally = self._tally([cases, *shares], [np.nansum(cases)], np.nansum(population))
         return dataclasses.replace(tally, exposure=2)
 
     def _check(self, cases: np.ndarray, population: np.ndarray) -> None:
@@ -81,20 +83,12 @@ class PoissonScan(Scan):
                 f"must be from 1 to {MAX_CASES:.0e} cases. Choose other columns."
             )
 
-    def _report_spread(self, cases: np.ndarray, expected: np.ndarray) -> None:
-        cases, expected = cases[expected > 0], expected[expected > 0]
-        if (spread := np.sum((cases - expected) ** 2) / expected.sum()) > _OVERDISPERSED:
-            notify(
-                f"{self.cases!r} varies {spread:,.0f} times as much as independent cases would. Unless "
-                "regions explain that, the p-values are too small: try NormalScan on the rate."
-            )
-
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        found, share, cases = sums[1], sums[2], params[1]
-        if not (0 < share < 1 - ROUNDING and is_sought(found / (cases * share) - 1, params[0])):
+        found, share, sign, cases = sums[1], sums[2], params[0], params[1]
+        if not (0 < share < 1 - ROUNDING and is_sought(found / (cases * share) - 1, sign)):
             return 0.0
-        return surprise(found, cases, share) / sums[0]
+        return log_likelihood_ratio(found, cases, share) / sums[0]
 
     def curve(self, points: pd.DataFrame) -> Chart:
         ratios = np.linspace(0, 4, 161)
@@ -109,28 +103,34 @@ class PoissonScan(Scan):
     def _subject(self) -> str:
         return f"{self.cases} per {self.population}"
 
-    def _figures(self, region: Region) -> dict[str, np.ndarray]:
+    def _counts(self, region: Region) -> dict[str, np.ndarray]:
         """Inside and outside."""
-        (_, found, share), cases = region.sums, region.tally.params[1]
-        observed, shares = np.array([found, cases - found]), np.array([share, 1 - share])
+        found, cases = region.sums[1], region.tally.params[1]
+        observed, shares = np.array([found, cases - found]), np.array([region.sums[2:], 1 - region.sums[2:]])
         shares[shares < ROUNDING] = 0
-        peopled = np.where(shares > 0, shares, np.nan)
+        expected, population = shares[:, 0] * cases, shares[:, -1] * region.tally.context
         return {
-            "population": shares * region.tally.context,
+            "population": population,
             "observed": observed.round().astype(int),
-            "expected": shares * cases,
-            "observed_over_expected": observed / (peopled * cases),
-            "cases_per_1000": 1000 * observed / (peopled * region.tally.context),
+            "expected": expected,
+            "observed_over_expected": observed / np.where(expected > 0, expected, np.nan),
+            "cases_per_1000": 1000 * observed / np.where(population > 0, population, np.nan),
         }
 
     def summary(self, region: Region) -> dict[str, Any]:
-        figures = self._figures(region)
+        figures = self._counts(region)
         return {
             "observed": figures["observed"][0],
             "expected": figures["expected"][0],
-            "relative_risk": relative_risk(*figures["cases_per_1000"]),
+            "relative_risk": relative_risk(*figures["observed_over_expected"]),
             **super().summary(region),
         }
+
+    def figures(self, region: Region) -> list[Figure]:
+        cases, words = region.tally.params[1], "a ratio of observed to expected cases"
+        return [
+            Figure("observed_over_expected", words, lambda sums: sums[1] / (sums[2] * cases), wording.times)
+        ]
 
     def sentence(self, region: Region) -> str:
         figures = self.summary(region)
@@ -142,12 +142,12 @@ class PoissonScan(Scan):
         return sentence + (f": {wording.times(risk)} times the rate elsewhere." if np.isfinite(risk) else ".")
 
     def table(self, region: Region) -> pd.DataFrame:
-        return pd.DataFrame({"where": [charts.INSIDE, charts.OUTSIDE], **self._figures(region)})
+        return pd.DataFrame({"where": [charts.INSIDE, charts.OUTSIDE], **self._counts(region)})
 
     def chart(self, region: Region) -> Chart:
         rates = self.table(region).set_index("where")["cases_per_1000"].to_dict()
         return charts.bars(rates, f"{self.cases} per 1,000 {self.population}")
 
     def profile(self, region: Region) -> pd.Series:
-        ratio = self._figures(region)["observed_over_expected"][0]
+        ratio = self._counts(region)["observed_over_expected"][0]
         return pd.Series({self._subject: ratio}, name="observed / expected")

@@ -12,10 +12,12 @@ from ..core.compiled import inlined
 from ..core.parameters import parameter
 from ..errors import InputError, listing, notify
 from .base import FRAMEWORK, Region, Tally
+from .baseline import Baseline
 from .classes import Class
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING, power
-from .shared.class_counts import ClassCounts, missed_multiplier, own_params, supported_multiplier
+from .shared.class_counts import ClassCounts
+from .shared.class_kernels import class_count, missed_multiplier, own_params, prior_of, supported_multiplier
 from .shared.class_patterns import report_complements
 from .shared.common_parameters import class_list, least_support, strength_weight
 from .shared.pairs import PairMeasure, Pairs, unordered
@@ -30,7 +32,7 @@ def _departure(sums: np.ndarray, params: np.ndarray, each: int, rare: bool) -> f
     if rare:
         departure = 1 - missed_multiplier(sums, params, each)
     else:
-        prior = params[2 + 2 * each]
+        prior = prior_of(params, each)
         departure = (supported_multiplier(sums, params, each) - 1) * prior / (1 - prior)
     return departure if departure > ROUNDING else 0.0
 
@@ -44,8 +46,8 @@ class _Departures(PairMeasure):
     def _allowed(self, counts: ClassCounts) -> np.ndarray:
         return ~np.eye(len(counts.members), dtype=bool) if self._rare == 1 else unordered(counts)
 
-    def tally(self, points: pd.DataFrame) -> Tally:
-        counts = ClassCounts.of(points, self.classes, at_least=2)
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
+        counts = ClassCounts.of(points, self.classes, at_least=2, baseline=baseline)
         if self._rare != 1:
             report_complements(counts)
         allowed = self._allowed(counts)
@@ -54,8 +56,8 @@ class _Departures(PairMeasure):
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        classes, own = int(params[0]), own_params(params)
-        rare, seconds, allowed = params[own + 1], own + 2, own + 2 + classes
+        classes, own = class_count(params), own_params(params)
+        delta, rare, seconds, allowed = params[own], params[own + 1], own + 2, own + 2 + classes
         top = best = 0.0
         for each in range(classes):
             params[seconds + each] = _departure(sums, params, each, rare > 0)
@@ -67,7 +69,7 @@ class _Departures(PairMeasure):
                     best = max(
                         best, first * params[seconds + other] * params[allowed + each * classes + other]
                     )
-        return power(best, params[own])
+        return power(best, delta)
 
     def _scores(self, raised: np.ndarray, missed: np.ndarray, priors: Any) -> dict[str, np.ndarray]:
         """up and down, or only the one that the measure uses, from the multipliers that count for each."""

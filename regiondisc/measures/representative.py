@@ -11,7 +11,9 @@ from ..core.charts import Chart
 from .base import FRAMEWORK, Measure, Region, Tally
 from .entropy import FEWEST_FOR_MIX
 from .shared import charts, wording
-from .shared.class_counts import ClassCounts, multiplier, suggested_classes
+from .shared.class_counts import ClassCounts
+from .shared.class_kernels import class_count, layout, multiplier
+from .shared.class_members import suggested_classes
 from .shared.common_parameters import class_list
 
 
@@ -36,7 +38,7 @@ class Representative(Measure):
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
         factor = 1.0
-        for each in range(int(params[0])):
+        for each in range(class_count(params)):
             ratio = multiplier(sums, params, each)
             if not 0.1 < ratio < 10:
                 return 0.0
@@ -45,7 +47,7 @@ class Representative(Measure):
 
     def curve(self, points: pd.DataFrame) -> Chart:
         multipliers = np.linspace(0, 4, 161)
-        scores = charts.scores(self, [1, 0, 1, 0], 1, multipliers)
+        scores = charts.scores(self, layout([1]), 1, multipliers)
         return charts.line(multipliers, scores, "λ of one class, if the others are 1", ("overall", 1))
 
     def pattern(self, region: Region) -> str:

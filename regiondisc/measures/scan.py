@@ -3,6 +3,7 @@
 Each is a log-likelihood ratio divided by the region's size, so that with β = 1 the reward is the ratio.
 """
 
+import dataclasses
 import math
 from typing import Any, Self
 
@@ -12,10 +13,12 @@ import pandas as pd
 from ..core.charts import Chart
 from ..core.compiled import inlined
 from ..core.parameters import parameter
-from .base import Measure, Region, Tally
+from .base import Figure, Measure, Region, Tally
+from .baseline import Baseline
 from .shared import charts, wording
 from .shared.arithmetic import ROUNDING
-from .shared.class_counts import ClassCounts, suggested_classes
+from .shared.class_counts import ClassCounts
+from .shared.class_members import suggested_classes
 from .shared.common_parameters import transform_choice
 from .shared.numeric import Variable, fitting_transform, suggested_columns
 
@@ -29,7 +32,7 @@ def direction_choice() -> Any:
 
 
 @inlined
-def surprise(count: float, total: float, share: float) -> float:
+def log_likelihood_ratio(count: float, total: float, share: float) -> float:
     """The log-likelihood ratio of finding `count` of a `total` where that `share` of it is expected."""
     count, ratio = max(0.0, min(count, total)), 0.0
     if count > 0:
@@ -66,6 +69,9 @@ class Scan(Measure):
         params = self._params(*totals)
         return Tally(statistics, params, [] if params[0] else [[1, *totals], [-1, *totals]], least, context)
 
+    def side(self, region: Region) -> int:
+        return 1 if self._excess(region) > 0 else -1
+
     def pattern(self, region: Region) -> str:
         side = "high" if self._excess(region) > 0 else "low"
         return f"{side} {self._subject}" if region.interestingness else ""
@@ -89,18 +95,28 @@ class BernoulliScan(Scan):
     def suggest(cls, points: pd.DataFrame) -> Self:
         return cls(suggested_classes(points, at_least=1)[0])
 
-    def tally(self, points: pd.DataFrame) -> Tally:
-        counts = ClassCounts.of(points, [self.cls], needed=[self.cls])
-        [member] = counts.members
-        return self._tally([member.holds], [member.count, member.known], counts)
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
+        counts = ClassCounts.of(points, [self.cls], needed=[self.cls], baseline=baseline)
+        [member], counted = counts.members, counts.tally()
+        totals = [counted.totals[0], member.known]
+        totals += [counted.totals[1]] if baseline else []
+        scan = self._tally(list(counted.columns), totals, counts)
+        return dataclasses.replace(counted, params=scan.params, sides=scan.sides)
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        size, found, cases, points = sums[0], sums[1], params[1], params[2]
-        if not (0 < size < points and is_sought(found / size - cases / points, params[0])):
+        size, found, sign, cases, points = sums[0], sums[1], params[0], params[1], params[2]
+        share_of_cases = share_of_controls = size / points  # that the region is expected to hold
+        if len(sums) > 2:
+            exposure, total_exposure = sums[2], params[3]
+            share_of_cases = exposure / total_exposure
+            share_of_controls = (size - cases * share_of_cases) / (points - cases)
+        if not (0 < share_of_cases < 1 and 0 < share_of_controls < 1):
             return 0.0
-        share = size / points
-        return (surprise(found, cases, share) + surprise(size - found, points - cases, share)) / size
+        if not is_sought((found - cases * share_of_cases) / size, sign):
+            return 0.0
+        of_controls = log_likelihood_ratio(size - found, points - cases, share_of_controls)
+        return (log_likelihood_ratio(found, cases, share_of_cases) + of_controls) / size
 
     def curve(self, points: pd.DataFrame) -> Chart:
         prior, shares = self.cls.apply(points).prior, np.linspace(0, 1, 201)
@@ -108,31 +124,36 @@ class BernoulliScan(Scan):
         return charts.line(shares, scores, "p, the class's share in a small region", ("overall", prior))
 
     def _excess(self, region: Region) -> float:
-        return region.sums[1] / region.sums[0] - region.tally.context.priors[0]
+        return region.sums[1] - region.tally.context.expected(region.sums)[0]
 
     def pattern(self, region: Region) -> str:
         return wording.frequency(self.cls, self._excess(region) > 0) if region.interestingness else ""
 
     def _shares(self, region: Region) -> tuple[float, float]:
         """Inside and outside."""
-        (size, found), (_, cases, points) = region.sums, region.tally.params
+        (size, found), (cases, points) = region.sums[:2], region.tally.params[1:3]
         return found / size, (cases - found) / (points - size or np.nan)
 
     def summary(self, region: Region) -> dict[str, Any]:
-        (size, found), (inside, outside) = region.sums, self._shares(region)
+        counts, found = region.tally.context, region.sums[1]
+        rest = np.append(region.used.sum(), region.tally.totals) - region.sums
+        inside, outside = (counts.multipliers(each)[0] for each in (region.sums, rest))
         return {
             "observed": round(found),
-            "expected": size * region.tally.context.priors[0],
+            "expected": counts.expected(region.sums)[0],
             "relative_risk": relative_risk(inside, outside),
             **super().summary(region),
         }
+
+    def figures(self, region: Region) -> list[Figure]:
+        return region.tally.context.share_figures()
 
     def sentence(self, region: Region) -> str:
         figures, (inside, outside) = self.summary(region), self._shares(region)
         against = "" if np.isnan(outside) else f", against {wording.percent(outside)} elsewhere"
         return (
-            f"{wording.subject([self.cls])} holds in {figures['observed']:,} of these {len(region.rows):,} "
-            f"samples, where chance would give {figures['expected']:,.1f}: "
+            f"{wording.subject([self.cls])} holds in {region.tally.context.held(region)} of these "
+            f"{len(region.rows):,} samples, where chance would give {figures['expected']:,.1f}: "
             f"{wording.percent(inside)}{against}."
         )
 
@@ -169,14 +190,15 @@ class NormalScan(Scan):
         [name] = suggested_columns(points, 1, 1)
         return cls(name, transform=fitting_transform(points, name).transform)
 
-    def tally(self, points: pd.DataFrame) -> Tally:
-        variable = Variable.of(points, self.column, self.transform)
-        return self._tally([variable.z], [float(np.sum(~np.isnan(variable.z)))], variable, least=2)
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
+        variable = Variable.of(points, self.column, self.transform, baseline)
+        tally = self._tally([variable.z], [float(np.sum(~np.isnan(variable.z)))], variable, least=2)
+        return dataclasses.replace(tally, expected=variable.expected)
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        size, total, points = sums[0], sums[1], params[1]
-        if not (0 < size < points and is_sought(total / size, params[0])):
+        size, total, sign, points = sums[0], sums[1], params[0], params[1]
+        if not (0 < size < points and is_sought(total / size, sign)):
             return 0.0
         explained = min(total * total / (size * (points - size)), 1 - ROUNDING)
         return -points * math.log1p(-explained) / (2 * size)
@@ -195,6 +217,9 @@ class NormalScan(Scan):
 
     def summary(self, region: Region) -> dict[str, Any]:
         return {"mean_z": self._excess(region), **super().summary(region)}
+
+    def figures(self, region: Region) -> list[Figure]:
+        return [Figure("mean_z", "a shift, in standard deviations,", lambda sums: sums[1] / sums[0])]
 
     def sentence(self, region: Region) -> str:
         variable, shift = region.tally.context, self._excess(region)

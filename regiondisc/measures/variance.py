@@ -9,9 +9,10 @@ import pandas as pd
 from ..core.charts import Chart
 from ..core.compiled import inlined
 from ..core.parameters import parameter
-from .base import FRAMEWORK, Measure, Region, Tally
+from .base import FRAMEWORK, Figure, Measure, Region, Tally
+from .baseline import Baseline
 from .shared import charts, wording
-from .shared.arithmetic import ROUNDING
+from .shared.arithmetic import ROUNDING, each_resample
 from .shared.common_parameters import transform_choice
 from .shared.numeric import FEWEST_FOR_SPREAD, Variable, fitting_transform, suggested_columns
 
@@ -27,6 +28,7 @@ def _variance_ratio(sums: np.ndarray) -> float:
 
 class _Variance(Measure):
     source = FRAMEWORK
+    null_models = ("surrogate", "shuffle")
     _side: ClassVar[str]
 
     column: str = parameter("column", "Column", "The number whose spread you ask about.")
@@ -47,9 +49,16 @@ class _Variance(Measure):
         [name] = suggested_columns(points, 1, 1)
         return cls(name, transform=fitting_transform(points, name).transform)
 
-    def tally(self, points: pd.DataFrame) -> Tally:
-        variable = Variable.of(points, self.column, self.transform)
-        return Tally([variable.z, variable.z**2], [self.gamma], least=FEWEST_FOR_SPREAD, context=variable)
+    def tally(self, points: pd.DataFrame, baseline: Baseline | None = None) -> Tally:
+        variable = Variable.of(points, self.column, self.transform, baseline)
+        return Tally(
+            [variable.z, variable.z**2],
+            [self.gamma],
+            least=FEWEST_FOR_SPREAD,
+            context=variable,
+            expected=variable.expected,
+            variables=[variable.z],
+        )
 
     def curve(self, points: pd.DataFrame) -> Chart:
         ratios = np.linspace(0.01, max(6, 2 * self.gamma) if self._side == "high" else 1.5, 150)
@@ -59,8 +68,15 @@ class _Variance(Measure):
     def pattern(self, region: Region) -> str:
         return f"{self._side} variance: {self.column}" if region.interestingness else ""
 
+    def side(self, region: Region) -> int:
+        return 1 if self._side == "high" else -1
+
     def summary(self, region: Region) -> dict[str, Any]:
         return {"variance_ratio": np.var(region.tally.context.z[region.rows]) if len(region.rows) else np.nan}
+
+    def figures(self, region: Region) -> list[Figure]:
+        ratios = each_resample(_variance_ratio)
+        return [Figure("variance_ratio", "a variance ratio", ratios, "{:.2g}".format)]
 
     def sentence(self, region: Region) -> str:
         variable, ratio = region.tally.context, self.summary(region)["variance_ratio"]
@@ -97,7 +113,8 @@ class HighVariance(_Variance):
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        excess = _variance_ratio(sums) / params[0]
+        gamma = params[0]
+        excess = _variance_ratio(sums) / gamma
         return math.log10(excess) if excess > 1 + ROUNDING else 0.0
 
 
@@ -111,5 +128,6 @@ class LowVariance(_Variance):
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:
-        share = max(_variance_ratio(sums), VARIANCE_FLOOR) * params[0]
+        gamma = params[0]
+        share = max(_variance_ratio(sums), VARIANCE_FLOOR) * gamma
         return -math.log10(share) if share < 1 - ROUNDING else 0.0

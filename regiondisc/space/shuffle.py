@@ -1,6 +1,6 @@
 """Random permutations of the data among like locations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,6 +11,9 @@ from ..core.compiled import jit
 from .space import Space
 
 _CLUSTERED = 2.0  # standard scores of Moran's I from which a column's gaps count as geographic
+_UNLIKE = 0.35  # the standard deviation of expectations from which a group is split
+_FEWEST_TO_SPLIT = 80  # locations
+_MOST_SPLITS = 4
 
 
 class Sampler(Protocol):
@@ -26,7 +29,7 @@ class Shuffle:
 
     Locations are of one kind if they have about as many rows, and miss the same columns among those whose
     gaps are geographic. Scattered gaps travel with their rows: holding them too would, in a wide table,
-    leave each location in a kind of its own.
+    leave each location in a kind of its own. In an adjusted search they must also be of like expectation.
     """
 
     sums: np.ndarray
@@ -34,11 +37,22 @@ class Shuffle:
     ends: np.ndarray
 
     @classmethod
-    def of(cls, space: Space, sums: np.ndarray, statistics: Sequence[np.ndarray]) -> "Shuffle":
-        """For the locations' `sums` of the points' `statistics`, which are NaN where unknown."""
+    def of(
+        cls,
+        space: Space,
+        sums: np.ndarray,
+        statistics: Sequence[np.ndarray],
+        expected: Sequence[np.ndarray] = (),
+    ) -> "Shuffle":
+        """For the locations' `sums` of the points' `statistics`, which are NaN where unknown.
+
+        `expected` is that of a `Tally`.
+        """
         kind = np.frexp(np.maximum(2 * sums[:, 0] - 1, 0))[1].astype(np.int64)  # 0, 1, 2, 3-4, 5-8 rows...
         for known in _geographic_gaps(space, statistics):
             kind = pd.factorize(2 * kind + known, sort=True)[0]
+        if expected:
+            kind = _split(kind, np.array([location_means(space, each) for each in expected]))
         return cls(sums, np.argsort(kind, kind="stable").astype(np.int32), np.cumsum(np.bincount(kind)))
 
     def order(self, seed: int) -> np.ndarray:
@@ -50,6 +64,31 @@ class Shuffle:
     def draw(self, seed: int) -> np.ndarray:
         """The sums in that order."""
         return self.sums.take(self.order(seed), axis=0)
+
+
+SurrogatesOf = Callable[[Shuffle, Sequence[np.ndarray]], Sampler]  # makes a shuffle keep variables' geography
+
+
+def location_means(space: Space, values: np.ndarray) -> np.ndarray:
+    """The mean of each location's known values, or NaN."""
+    known = (space.location >= 0) & ~np.isnan(values)
+    totals, counts = (np.bincount(space.location[known], each, space.size) for each in (values[known], None))
+    return totals / np.where(counts > 0, counts, np.nan)
+
+
+def _split(kind: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """Cut each large kind in two at the mean of the expectation that varies most in it, and repeat."""
+    expected = np.where(np.isnan(expected), np.nanmean(expected, axis=1, keepdims=True), expected)
+    for _ in range(_MOST_SPLITS):
+        kind = pd.factorize(kind, sort=True)[0]
+        sizes = np.bincount(kind)
+        centred = np.array([each - (np.bincount(kind, each) / sizes)[kind] for each in expected])
+        variances = np.array([np.bincount(kind, each**2) / sizes for each in centred])
+        is_split = (variances.max(axis=0) > _UNLIKE**2) & (sizes >= _FEWEST_TO_SPLIT)
+        kind = 2 * kind + (
+            is_split[kind] & (centred[variances.argmax(axis=0)[kind], np.arange(len(kind))] > 0)
+        )
+    return kind
 
 
 def _geographic_gaps(space: Space, statistics: Sequence[np.ndarray]) -> list[np.ndarray]:

@@ -84,5 +84,5 @@ def test_the_suggested_distance_is_that_of_the_pattern():
     wells, farms = 200_000 * rng.random((2, 300, 2))
     farms[:100] = wells[:100] + rng.uniform(-700, 700, (100, 2))
     is_well = np.arange(600) < 300
-    points = table(np.vstack([wells, farms]), well=is_well, farm=~is_well)
+    points = table(np.vstack([wells, farms]), a=is_well, b=~is_well)
     assert 500 < rd.CrossK.suggest(points).distance < 2000

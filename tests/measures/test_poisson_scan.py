@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import regiondisc as rd
-from tests.planting import table
+from tests.planting import disc, table
 
 MEASURE = rd.PoissonScan("sick", "people")
 
@@ -13,7 +13,7 @@ def towns(sick, people):
 
 def test_the_null_spreads_the_cases_in_proportion_to_the_population():
     points = towns([900, 100, 0, 0, np.nan], [100, 300, 600, 0, 5000])
-    prepared = rd.Study(points).prepare(rd.Settings(MEASURE))
+    prepared = rd.Study(points).prepare(rd.Settings(MEASURE, null="multinomial"))
     draws = np.array(
         [prepared.sampler.draw(seed)[prepared.problem.space.location[:4], 1] for seed in range(200)]
     )
@@ -45,7 +45,18 @@ def test_impossible_counts_are_refused(sick, people, message):
         MEASURE.tally(towns(sick, people))
 
 
-def test_counts_that_vary_too_much_for_the_model_are_reported():
+@pytest.mark.parametrize(("null", "told"), [(None, "allow for that"), ("multinomial", "are too small")])
+def test_rates_that_vary_from_site_to_site_are_reported(null, told):
     sick = np.random.default_rng(0).negative_binomial(1, 0.05, 200)
-    with pytest.warns(rd.Notice, match="p-values are too small"):
-        MEASURE.tally(towns(sick, np.full(200, 1000)))
+    [notice] = rd.Study(towns(sick, np.full(200, 1000))).prepare(rd.Settings(MEASURE, null=null)).notices
+    assert told in notice
+
+
+@pytest.mark.parametrize("spread", [0, 0.15, 0.5, 1])
+def test_the_spread_of_the_rates_is_recovered_beside_a_real_region(spread):
+    rng = np.random.default_rng(1)
+    xy, people = rng.random((4000, 2)), np.ceil(rng.lognormal(7, 0.8, 4000))
+    rates = 0.02 * rng.lognormal(0, spread, 4000) * np.where(disc(xy), 1.5, 1)
+    study = rd.Study(table(xy, sick=rng.poisson(people * rates), people=people))
+    drawn = study.prepare(rd.Settings(MEASURE)).sampler.dispersion ** 0.5
+    assert drawn == pytest.approx(spread, rel=0.15, abs=0.05)

@@ -1,5 +1,9 @@
 """Small compiled steps that many scores take."""
 
+from collections.abc import Callable
+
+import numpy as np
+
 from ...core.compiled import inlined
 
 ROUNDING = 1e-12  # what equals a threshold on paper does not exceed it
@@ -21,3 +25,8 @@ def power(base: float, exponent: float) -> float:
     if exponent == 1:
         return base
     return base * base if exponent == 2 else base**exponent
+
+
+def each_resample(kernel: Callable[[np.ndarray], float]) -> Callable[[np.ndarray], np.ndarray]:
+    """Turn a compiled function of one region's sums into what a `Figure` takes."""
+    return lambda resampled: np.array([kernel(sums) for sums in np.ascontiguousarray(resampled.T)])

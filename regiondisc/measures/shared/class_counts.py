@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from ... import columns
 from ...core.charts import Chart
-from ...core.compiled import inlined
-from ...errors import InputError, listing, notify
-from ..base import Region, Tally
-from ..classes import Class, Membership, categories, high
+from ...errors import listing, notify
+from ..base import Figure, Parts, Region, Tally
+from ..baseline import Baseline
+from ..classes import Class, Membership
+from . import wording
+from .class_kernels import layout
+from .class_members import adjusted, varying_members
 from .gaps import known_counts
 
 
 @dataclass(frozen=True, eq=False)
 class ClassCounts:
-    """Classes applied to a table. Class c's count in a region is ``sums[1 + c]``.
-
-    A *layout* starts a measure's params: the number of classes, the least support, then for each class
-    its prior and where in the sums its count of known values is. `multiplier` reads it.
-    """
+    """Classes applied to a table. Class c's count in a region is ``sums[1 + c]``."""
 
     members: tuple[Membership, ...]
 
@@ -35,40 +35,25 @@ class ClassCounts:
         needed: Sequence[Class] = (),
         at_least: int = 1,
         named: Sequence[Class] = (),
+        baseline: Baseline | None = None,
     ) -> "ClassCounts":
-        """Apply the classes. One that holds nowhere or everywhere is left out, unless it is `needed`.
+        """The `varying_members` among the classes, with what the `baseline` expects of them."""
+        members = varying_members(points, classes, needed, at_least, named)
+        return cls(tuple(adjusted(points, each, baseline) if baseline else each for each in members))
 
-        So are the quantile classes of mostly censored columns, if not `named` and enough others remain.
-        """
-        members, problems = [], []
-        for member in (each.apply(points) for each in classes):
-            if 0 < member.count < member.known:
-                members.append(member)
-                continue
-            where = (
-                f"holds {'every' if member.count else 'no'}where" if member.known else "has no known values"
-            )
-            problems.append(f"The class {member.cls.name!r} {where}, so no region can stand out for it.")
-            if member.cls in needed:
-                raise InputError(f"{problems[-1]} Choose another cut, or a column that varies.")
-        if len(members) < at_least:
-            rule = f"This measure needs at least {at_least} classes that vary, and has {len(members)}."
-            raise InputError(" ".join([*problems, rule, "Add classes, or choose other cuts."]))
-        for problem in problems:
-            notify(f"{problem} It is left out.")
-        blind = [
-            each for each in members if each.cls not in (*needed, *named) and _is_blind(points, each.cls)
-        ]
-        if blind and len(members) - len(blind) >= at_least:
-            members = [each for each in members if each not in blind]
-            notify(
-                "Left out, as most of their values lie under a detection limit: "
-                f"{listing(each.cls for each in blind)}. To use one anyway, give it a cut of your own, "
-                "such as above its limit."
-            )
-        for member in members:
-            _report_censoring(points, member)
-        return cls(tuple(members))
+    @cached_property
+    def _expected(self) -> list[np.ndarray]:
+        return [member.expected for member in self.members if member.expected is not None]
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether each point has its own expected share."""
+        return bool(self._expected)
+
+    @property
+    def reference(self) -> str:
+        """What a region is compared with, as in "twice as common as overall"."""
+        return "expected" if self.is_adjusted else "overall"
 
     @cached_property
     def classes(self) -> list[Class]:
@@ -86,9 +71,13 @@ class ClassCounts:
         return np.array([member.prior for member in self.members])
 
     @cached_property
-    def _known(self) -> tuple[np.ndarray, list[np.ndarray]]:
-        """Where each class's known count is in the sums, and the extra statistics that this takes."""
-        return known_counts([member.holds for member in self.members], 1 + len(self.members))
+    def _denominators(self) -> tuple[np.ndarray, list[np.ndarray]]:
+        """The places in the sums of each class's known count and exposure, and the statistics behind them."""
+        first = 1 + len(self.members)
+        known, extra = known_counts([member.values for member in self.members], first)
+        exposures = [expected / prior for expected, prior in zip(self._expected, self.priors, strict=False)]
+        exposure = first + len(extra) + np.arange(len(exposures)) if exposures else known
+        return np.column_stack([known, exposure]), extra + exposures
 
     def tally(
         self,
@@ -102,10 +91,23 @@ class ClassCounts:
 
         The context is these counts, unless another is given.
         """
-        layout = [len(self.members), support or 0, *np.column_stack([self.priors, self._known[0]]).ravel()]
-        statistics = [member.holds for member in self.members] + self._known[1]
-        sides = [[*layout, *side] for side in sides]
-        return Tally(statistics, [*layout, *own], sides, max(least, support or 0), context or self)
+        places, denominators = self._denominators
+        start, values = (
+            layout(list(self.priors), support or 0, places),
+            [each.values for each in self.members],
+        )
+        completed = [each.completed for each in self.members]
+        return Tally(
+            values + denominators,
+            [*start, *own],
+            [[*start, *side] for side in sides],
+            max(least, support or 0),
+            context or self,
+            members=tuple(range(1, 1 + len(values))),
+            completed=completed if any(each.undecided.any() for each in self.members) else (),
+            expected=[logit(each) for each in self._expected],
+            parts=Parts(_shifted(self._expected, -1, completed), partial(_shifted, self._expected, 1)),
+        )
 
     def report_out_of_reach(self, threshold: float, name: str, among: Iterable[int]) -> None:
         """Say which classes are so common that no area could hold them `threshold` times as often."""
@@ -116,17 +118,37 @@ class ClassCounts:
 
     def counts(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A region's true and known counts for each class."""
-        return sums[1 : 1 + len(self.members)], sums[self._known[0]]
+        return sums[1 : 1 + len(self.members)], sums[self._denominators[0][:, 0]]
+
+    def expected(self, sums: np.ndarray) -> np.ndarray:
+        """A region's expected count for each class."""
+        return sums[self._denominators[0][:, 1]] * self.priors
 
     def multipliers(self, sums: np.ndarray, support: int | None = None, rare: bool = False) -> np.ndarray:
         """A region's λ for each class; NaN where it has no known values, or lacks the `support`.
 
-        A class that is to count as `rare` rests on the points that should have held it.
+        For a class that is to count as `rare`, the support is its expected count.
         """
-        true, known = self.counts(sums)
-        resting = known * self.priors if rare else true
-        usable = (resting >= support) & (2 * known >= sums[0]) if support else known > 0
-        return true / (np.where(usable, known, np.nan) * self.priors)
+        (true, known), expected = self.counts(sums), self.expected(sums)
+        usable = ((expected if rare else true) >= support) & (2 * known >= sums[0]) if support else known > 0
+        return true / np.where(usable, expected, np.nan)
+
+    def multiplier_figure(self, each: int) -> Figure:
+        """λ of one class."""
+        exposure, words = self._denominators[0][each, 1], f"a multiplier for {self.classes[each].words}"
+        return Figure(
+            "lambda", words, lambda sums: sums[1 + each] / (sums[exposure] * self.priors[each]), wording.times
+        )
+
+    def share_figures(self) -> list[Figure]:
+        """The share of the only class, and in an adjusted search its λ too."""
+        share = Figure("share", "a share", lambda sums: sums[1] / sums[0], wording.percent)
+        return [share, self.multiplier_figure(0)] if self.is_adjusted else [share]
+
+    def held(self, region: Region) -> str:
+        """How many of the region's points hold the only class: "12", or "an estimated 12"."""
+        estimated = self.members[0].undecided[region.rows].any()
+        return f"{'an estimated ' if estimated else ''}{round(region.sums[1]):,}"
 
     def together(self, region: Region, held: Sequence[int], lacked: Sequence[int] = ()) -> tuple[int, float]:
         """`together` for the region's points that hold some classes and lack others."""
@@ -142,12 +164,15 @@ class ClassCounts:
             "rule": [member.rule for member in self.members],
             "count": true.round().astype(int),
             "known": known.round().astype(int),
-            "share": multipliers * self.priors,
+            **({"expected": self.expected(region.sums)} if self.is_adjusted else {}),
+            "share": true / np.where(known > 0, known, np.nan),
             "prior": self.priors,
             "lambda": multipliers,
         }
         spreads = [_spread(region, each.column, outside) for each in self.classes]
-        return pd.DataFrame(table | own).join(pd.DataFrame(spreads).dropna(axis=1, how="all"))
+        intervals = [region.interval(self.multiplier_figure(each)) for each in range(len(self.members))]
+        figures = pd.DataFrame(table).join(pd.DataFrame(intervals)).assign(**own)
+        return figures.join(pd.DataFrame(spreads).dropna(axis=1, how="all"))
 
     def bars(self, region: Region, chosen: Sequence[int], reference: tuple[str, float]) -> Chart:
         """λ for each class, against a threshold."""
@@ -157,7 +182,7 @@ class ClassCounts:
             "bars",
             data.sort_values(["series", "y"], ascending=[True, False]),
             "",
-            "λ, times as common as overall",
+            f"λ, times as common as {self.reference}",
             reference,
         )
 
@@ -166,38 +191,9 @@ class ClassCounts:
         return pd.Series(self.multipliers(region.sums), self.names, name="λ")
 
 
-@inlined
-def own_params(params: np.ndarray) -> int:
-    """Where a measure's own params start, after the layout."""
-    return 2 + 2 * int(params[0])
-
-
-@inlined
-def _known(sums: np.ndarray, params: np.ndarray, each: int) -> float:
-    # Unsigned indices spare the check for negative ones, here and below.
-    return sums[np.uint32(params[np.uintp(3 + 2 * each)])]
-
-
-@inlined
-def multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
-    """λ of one class. NaN if it has no known values here or, under a support rule, under half of them."""
-    known = _known(sums, params, each)
-    ratio = sums[np.uintp(1 + each)] / (known * params[np.uintp(2 + 2 * each)])
-    return ratio if (known > 0) & ((params[1] == 0) | (2 * known >= sums[0])) else np.nan
-
-
-@inlined
-def supported_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
-    """λ of a class that is to count as raised: NaN also if too few points hold it."""
-    ratio = multiplier(sums, params, each)
-    return ratio if sums[np.uintp(1 + each)] >= params[1] else np.nan
-
-
-@inlined
-def missed_multiplier(sums: np.ndarray, params: np.ndarray, each: int) -> float:
-    """λ of a class that is to count as rare: NaN also if chance would give it too few points."""
-    expected = _known(sums, params, each) * params[2 + 2 * each]
-    return multiplier(sums, params, each) if expected >= params[1] else np.nan
+def _shifted(expected: list[np.ndarray], sign: int, values: list[np.ndarray]) -> list[np.ndarray]:
+    """The values less, or plus, what is expected: only a class's excess moves in an adjusted null model."""
+    return [each + sign * shift for each, shift in zip(values, expected, strict=True)] if expected else values
 
 
 def together(marks: Sequence[np.ndarray]) -> tuple[int, float]:
@@ -220,43 +216,7 @@ def medians_and_maxima(values: np.ndarray, inside: np.ndarray, outside: np.ndarr
     }
 
 
-def suggested_classes(points: pd.DataFrame, at_least: int, most: int = 10) -> list[Class]:
-    """Classes to start from: yes/no columns, then high values, then the categories of a column."""
-    classes = [Class(name) for name in columns.usable_columns(points, "boolean")[:most]]
-    classes += [high(name) for name in columns.usable_columns(points, "number")[: most - len(classes)]]
-    if len(classes) < at_least:
-        for name in columns.usable_columns(points, "category")[:at_least]:
-            classes += categories(points, name)
-    if len(classes) < at_least:
-        raise InputError(
-            f"This measure needs {at_least} or more columns that vary, and the data has {len(classes)} "
-            "apart from ids and coordinates. Load a layer with more columns, or attach some to this one."
-        )
-    return classes[:most]
-
-
 def _spread(region: Region, name: str, outside: np.ndarray) -> dict[str, float]:
     if columns.kind(region.points[name]) != "number":
         return {}
     return medians_and_maxima(columns.numbers(region.points, name), region.rows, outside)
-
-
-def _is_blind(points: pd.DataFrame, cls: Class) -> bool:
-    """Whether the class is a quantile of a column in which most values cannot be told apart."""
-    return cls.test in ("high", "low") and columns.mostly_censored(points, cls.column)
-
-
-def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
-    name = member.cls.column
-    if columns.qualifier_name(name) not in points.columns:
-        return
-    if unknown := int(points[name].notna().sum()) - member.known:
-        notify(
-            f"{unknown:,} values of {name!r} are detection limits that leave {member.cls.name!r} undecided. "
-            "They count as missing for that class."
-        )
-    if _is_blind(points, member.cls):
-        notify(
-            f"Most values of {name!r} lie under its highest detection limit, "
-            f"so {member.cls.name!r} means {member.rule}."
-        )

@@ -9,11 +9,13 @@ import pandas as pd
 
 from ...core.charts import Chart
 from ...errors import notify
-from ..base import Region
+from ..base import Figure, Region
 from ..classes import Class
 from ..cross_k import CrossK
 from . import wording
-from .class_counts import ClassCounts, suggested_classes
+from .class_counts import ClassCounts
+from .class_kernels import SUPPORT
+from .class_members import suggested_classes
 from .common_parameters import Supported
 
 LISTED_SETS = 50
@@ -24,7 +26,9 @@ Ranked = list[tuple[float, tuple[int, ...]]]
 class ClassPatterns(Supported):
     """A measure whose score is that of the best set of classes. Its tally's context has the `counts`."""
 
-    support_param = 1
+    support_param = SUPPORT
+    has_patterns = True
+    null_models = ("shuffle", "independent")
     _rare: ClassVar[int] = 0  # how many classes at the end of a set are rare, not common
 
     def _ranked(self, region: Region, most: int) -> Ranked:
@@ -71,6 +75,14 @@ class ClassPatterns(Supported):
         held, expected = region.tally.context.counts.together(region, *self._parts(self._best(region)))
         return {"n_pattern": held, "expected_pattern": expected}
 
+    def figures(self, region: Region) -> list[Figure]:
+        """λ of the pattern's weakest class: the one nearest to 1."""
+        counts = region.tally.context.counts
+        departures = np.abs(counts.multipliers(region.sums) - 1)
+        return [
+            counts.multiplier_figure(min(self._best(region), key=lambda each: departures[each], default=0))
+        ]
+
     def sentence(self, region: Region) -> str:
         counts, best = region.tally.context.counts, self._best(region)
         among = f"these {len(region.rows):,} samples"
@@ -78,10 +90,10 @@ class ClassPatterns(Supported):
             return f"No allowed set of classes scores among {among}."
         multipliers = counts.multipliers(region.sums)
         if self._rare:
-            true, known = counts.counts(region.sums)
+            true, usual = counts.counts(region.sums)[0], counts.expected(region.sums)
             first, second = (
                 f"{counts.classes[each].words} is {'common' if multipliers[each] > 1 else 'rare'} "
-                f"({true[each]:,.0f}, where chance would give {known[each] * counts.priors[each]:,.0f})"
+                f"({true[each]:,.0f}, where chance would give {usual[each]:,.0f})"
                 for each in best
             )
             sentence = f"Among {among}, {first} {'while' if self._rare == 1 else 'and'} {second}."
@@ -91,7 +103,7 @@ class ClassPatterns(Supported):
             sentence = (
                 f"{wording.subject([counts.classes[each] for each in best])} are "
                 f"{wording.joined([wording.times(multipliers[each]) for each in best])} times as common "
-                f"among {among} as overall; {wording.held_together(held, expected, len(best))}."
+                f"among {among} as {counts.reference}; {wording.held_together(held, expected, len(best))}."
             )
         others = [
             f"{counts.classes[each].words} ({wording.times(multipliers[each])} times)"

@@ -12,11 +12,12 @@ from ...core.objective import summed_statistics
 from ...errors import InputError
 from ...space.frame import Frame
 from ...space.graph import Graph
-from ...space.shuffle import Shuffle
+from ...space.shuffle import Sampler, Shuffle
 from ...space.space import Space
 
 MAX_PAIRS = 20_000_000  # of locations
 _PROBES = 2000
+_POINTS, _B, _KNOWN, _A, _A_AND_B, _A_AND_KNOWN = range(6)  # what is counted at each location
 _SUGGESTED_NEIGHBOURS = 10
 _CLEAR_EXCESS = 4.0  # standard errors
 
@@ -67,7 +68,7 @@ def pair_counts(points: pd.DataFrame, a: np.ndarray, b: np.ndarray, distance: fl
     """For an a-point: 1, its b-neighbours and its neighbours whose b is known. For other points, zeros."""
     used = ~(np.isnan(a) & np.isnan(b))
     xyz, location = places(points, used)
-    own = np.array([b[used] == 1, ~np.isnan(b[used])], float)
+    own = np.array([np.nan_to_num(b[used]), ~np.isnan(b[used])], float)
     counts = np.column_stack([np.bincount(location, each) for each in own])
     near = within(xyz, Frame(points.crs), distance).matrix() @ counts + counts
     statistics = np.full((3, len(a)), np.nan)
@@ -75,31 +76,33 @@ def pair_counts(points: pd.DataFrame, a: np.ndarray, b: np.ndarray, distance: fl
     return list(statistics)
 
 
+def shuffled_labels(space: Space, a: np.ndarray, b: np.ndarray) -> Shuffle:
+    """A shuffle of the locations' a and b. Geographic gaps stay, unless a is missing just where there is a b.
+
+    That is so in stacked layers, where holding the gaps would pin every b-point in place.
+    """
+    is_a, known = a == 1, ~np.isnan(b)
+    labels = summed_statistics([b, known, is_a, is_a * b, is_a & known], space.location, space.size)
+    return Shuffle.of(space, labels, [b] if np.isnan(a[b == 1]).all() else [a, b])
+
+
 @dataclass(frozen=True, eq=False)
 class Relabelling:
     """The null of `pair_counts`: each location's labels move together, and the pairs are counted again."""
 
-    labels: Shuffle
+    labels: Sampler
     close: Graph
 
     @classmethod
-    def of(cls, space: Space, a: np.ndarray, b: np.ndarray, distance: float) -> "Relabelling":
-        """Geographic gaps stay in place, unless a is missing just because the point is a b.
-
-        That is so in stacked layers, where holding the gaps would pin every b-point in place.
-        """
-        is_a, is_b, known = a == 1, b == 1, ~np.isnan(b)
-        labels = summed_statistics([is_b, known, is_a, is_a & is_b, is_a & known], space.location, space.size)
-        gaps = [b] if np.isnan(a[is_b]).all() else [a, b]
-        return cls(
-            Shuffle.of(space, labels, gaps), within(space.locations.xyz, space.locations.frame, distance)
-        )
+    def of(cls, space: Space, labels: Sampler, distance: float) -> "Relabelling":
+        """`labels` draws what `shuffled_labels` does."""
+        return cls(labels, within(space.locations.xyz, space.locations.frame, distance))
 
     def draw(self, seed: int) -> np.ndarray:
         """Each location's number of points, and its sums of the `pair_counts`."""
         labels = self.labels.draw(seed)
         sums = np.zeros((len(labels), 4))
-        _recount(labels, labels[:, 1:3].astype(np.int32), self.close.starts, self.close.neighbours, sums)
+        _recount(labels, labels[:, _B : _KNOWN + 1].copy(), self.close.starts, self.close.neighbours, sums)
         return sums
 
 
@@ -108,8 +111,8 @@ def _recount(
     labels: np.ndarray, targets: np.ndarray, starts: np.ndarray, neighbours: np.ndarray, sums: np.ndarray
 ) -> None:
     for place in range(len(labels)):
-        sums[place, 0] = labels[place, 0]
-        a_points = labels[place, 3]
+        sums[place, 0] = labels[place, _POINTS]
+        a_points = labels[place, _A]
         if a_points > 0:
             b_points, known = targets[place, 0], targets[place, 1]
             for link in range(starts[place], starts[place + 1]):
@@ -117,5 +120,5 @@ def _recount(
                 b_points += targets[other, 0]
                 known += targets[other, 1]
             sums[place, 1] = a_points
-            sums[place, 2] = a_points * b_points - labels[place, 4]
-            sums[place, 3] = a_points * known - labels[place, 5]
+            sums[place, 2] = a_points * b_points - labels[place, _A_AND_B]
+            sums[place, 3] = a_points * known - labels[place, _A_AND_KNOWN]

@@ -11,9 +11,10 @@ from ... import columns
 from ...core.charts import Chart
 from ...errors import InputError, notify
 from ..base import Region
+from ..baseline import Baseline
 from . import charts, wording
 
-FEWEST_FOR_SPREAD = 10  # points, under which a variance or a correlation is mostly luck
+FEWEST_FOR_SPREAD = 10  # points, under which a variance or a correlation is mostly chance
 _SKEW, _TAILS = 1.0, 5.0  # skewness and excess kurtosis up to which values need no transform
 _RANKS = ["lowest", "10th_percentile", "median", "90th_percentile", "highest"]
 _SCALES = {"none": "", "log": "logarithms", "normal_scores": "normal scores", "ranks": "ranks"}
@@ -30,7 +31,8 @@ class Advice(NamedTuple):
 class Variable:
     """A numeric column: its `values` in their own unit, `scaled` by the transform, and as standard scores.
 
-    Sums are taken over `z`, so that a large mean costs no precision.
+    Sums are taken over `z`, so that a large mean costs no precision. In an adjusted search `z` is that of
+    the residuals from the `fitted` values, which are on the scale of `scaled`.
     """
 
     name: str
@@ -40,9 +42,12 @@ class Variable:
     values: np.ndarray
     scaled: np.ndarray
     z: np.ndarray
+    fitted: np.ndarray | None = None
 
     @classmethod
-    def of(cls, points: pd.DataFrame, name: str, transform: str) -> "Variable":
+    def of(
+        cls, points: pd.DataFrame, name: str, transform: str, baseline: Baseline | None = None
+    ) -> "Variable":
         """Level the detection limits, say what that touches, transform and standardise."""
         level, unit = columns.levelled(points, name), columns.unit(points, name)
         known = level.values[~np.isnan(level.values)]
@@ -56,8 +61,19 @@ class Variable:
                 "Choose normal scores as the transform ('normal_scores')."
             )
         _report_limits(points, name, level, unit)
-        scaled = _transformed(level.values, transform)
-        return cls(name, unit, transform, level.limit, level.values, scaled, _standard(scaled))
+        scaled = transformed(level.values, transform)
+        fitted, scored = baseline.residuals(scaled) if baseline else (None, scaled)
+        return cls(name, unit, transform, level.limit, level.values, scaled, _standard(scored), fitted)
+
+    @property
+    def expected(self) -> list[np.ndarray]:
+        """What a `Tally` takes as ``expected``: the fitted values in standard deviations, if any."""
+        return [] if self.fitted is None else [self.fitted / np.nanstd(self.scaled)]
+
+    @property
+    def plotted(self) -> np.ndarray:
+        """The values as they were scored, for a chart."""
+        return self.scaled if self.fitted is None else self.z
 
     @property
     def label(self) -> str:
@@ -66,7 +82,9 @@ class Variable:
 
     @property
     def axis(self) -> str:
-        """The title of an axis that shows `scaled`."""
+        """The title of an axis that shows `plotted`."""
+        if self.fitted is not None:
+            return f"{self.name}, in standard deviations from what is expected"
         if self.transform in ("none", "log"):
             return f"log₁₀ of {self.label}" if self.transform == "log" else self.label
         return f"{_SCALES[self.transform][:-1]} of {self.name}"
@@ -74,7 +92,9 @@ class Variable:
     @property
     def scale(self) -> str:
         """For a sentence: " (on logarithms)", or nothing."""
-        return f" (on {_SCALES[self.transform]})" if self.transform != "none" else ""
+        notes = [f"on {_SCALES[self.transform]}"] if self.transform != "none" else []
+        notes += ["less what is expected"] if self.fitted is not None else []
+        return f" ({', '.join(notes)})" if notes else ""
 
     def span(self, rows: np.ndarray) -> str:
         """Where the middle four fifths of these rows' values lie: "2 to 31 km"."""
@@ -102,14 +122,23 @@ class Variable:
                 "n_points": len(values),
                 "mean": values.mean(),
                 "standard_deviation": values.std(ddof=0),
+                **self._against_expected(chosen),
                 **ranks,
             }
             rows.append({"column": self.label, "where": where, **figures})
         return pd.DataFrame(rows)
 
+    def _against_expected(self, rows: np.ndarray) -> dict[str, float]:
+        """The mean of the scaled and of the fitted values, each turned back into the column's unit."""
+        if self.fitted is None:
+            return {}
+        scaled, values = (np.sort(each[~np.isnan(each)]) for each in (self.scaled, self.values))
+        means = [pd.Series(each[rows]).mean() for each in (self.scaled, self.fitted)]
+        return dict(zip(("observed", "expected"), np.interp(means, scaled, values), strict=True))
+
     def histograms(self, region: Region) -> Chart:
         """The values inside against those outside, as they were scored."""
-        return charts.histograms(self.scaled[region.rows], self.scaled[region.outside], self.axis)
+        return charts.histograms(self.plotted[region.rows], self.plotted[region.outside], self.axis)
 
 
 def fitting_transform(points: pd.DataFrame, *names: str) -> Advice:
@@ -135,7 +164,8 @@ def suggested_columns(points: pd.DataFrame, at_least: int, most: int) -> list[st
     return names[:most]
 
 
-def _transformed(values: np.ndarray, transform: str) -> np.ndarray:
+def transformed(values: np.ndarray, transform: str) -> np.ndarray:
+    """The values on the scale that a transform names. NaN stays NaN."""
     if transform in ("none", "log"):
         return np.log10(values) if transform == "log" else values
     ranks = pd.Series(values).rank()

@@ -13,11 +13,13 @@ from ...core.compiled import inlined
 from ...errors import InputError, listing
 from ..classes import Class
 from .arithmetic import ROUNDING
-from .class_counts import ClassCounts, supported_multiplier
+from .class_counts import ClassCounts
+from .class_kernels import class_count, supported_multiplier
 from .class_patterns import Ranked
 
 _REQUIRED, _BARRED = -1, -2
 _UNRESTRICTED = -1
+_MAX_SIZE, _LISTED, _ROLES = range(3)  # places in `AllowedSets.params`
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,8 +122,8 @@ def _excess(sums: np.ndarray, params: np.ndarray, th: float, each: int) -> float
 
 @inlined
 def _best_listed(sums: np.ndarray, params: np.ndarray, th: float, start: int) -> float:
-    best, place = 0.0, start + 2 + 2 * int(params[0])
-    for _ in range(int(params[start + 1])):
+    best, place = 0.0, start + _ROLES + 2 * class_count(params)
+    for _ in range(int(params[start + _LISTED])):
         product, size = 1.0, int(params[place])
         for member in range(place + 1, place + 1 + size):
             product *= _excess(sums, params, th, int(params[member]))
@@ -133,7 +135,7 @@ def _best_listed(sums: np.ndarray, params: np.ndarray, th: float, start: int) ->
 def _best_unrestricted(sums: np.ndarray, params: np.ndarray, th: float, max_size: float) -> float:
     """The usual case, in one pass without a branch to mispredict."""
     first = second = third = 0.0
-    for each in range(int(params[0])):
+    for each in range(class_count(params)):
         excess = _excess(sums, params, th, each)
         third = max(third, min(second, excess))
         second = max(second, min(first, excess))
@@ -148,12 +150,12 @@ def best_product(sums: np.ndarray, params: np.ndarray, th: float, start: int) ->
     The best set is the seed, then the groups' best classes in falling order: as many as make two, and
     then those over 1.
     """
-    if params[start + 1] == _UNRESTRICTED:
-        return _best_unrestricted(sums, params, th, params[start])
-    if params[start + 1] > 0:
+    if params[start + _LISTED] == _UNRESTRICTED:
+        return _best_unrestricted(sums, params, th, params[start + _MAX_SIZE])
+    if params[start + _LISTED] > 0:
         return _best_listed(sums, params, th, start)
-    classes = int(params[0])
-    roles, best = start + 2, start + 2 + classes
+    classes = class_count(params)
+    roles, best = start + _ROLES, start + _ROLES + classes
     product, size = 1.0, 0
     for each in range(classes):
         role, excess = int(params[roles + each]), _excess(sums, params, th, each)
@@ -162,7 +164,7 @@ def best_product(sums: np.ndarray, params: np.ndarray, th: float, start: int) ->
             params[best + role] = max(params[best + role], excess)
         elif role == _REQUIRED:
             product, size = product * excess, size + 1
-    while size < params[start] and product > 0:
+    while size < params[start + _MAX_SIZE] and product > 0:
         top, largest = 0, 0.0
         for each in range(classes):
             if params[best + each] > largest:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ...space.frame import Frame
 from ..classes import Class
 
 _COUNTS = {2: "both", 3: "all three", 4: "all four", 5: "all five"}
@@ -63,6 +64,13 @@ def number(value: float, apart: float = 0) -> str:
     if apart:
         decimals = max(decimals, 1 - math.floor(math.log10(abs(apart))))
     return f"{value:,.{decimals}f}".rstrip("0").rstrip(".") if decimals > 0 else f"{value:,.0f}"
+
+
+def distance(length: float, frame: Frame) -> str:
+    """A distance with its unit."""
+    if not frame.on_ellipsoid:
+        return f"{length:g} map units"
+    return f"{length / 1000:,g} km" if length >= 1000 else f"{length:g} m"
 
 
 def held_together(held: int, expected: float, size: int) -> str:

@@ -13,7 +13,6 @@ from ...display.colours import doubtful
 from ...display.numbering import region_number
 from ...layers.layer import from_step
 from ...layers.steps import FilterRange, FilterValues, Step
-from ...measures import Measure
 from ...measures.shared.wording import percent
 from ...result import Result
 from .. import state
@@ -42,7 +41,7 @@ def show_details(result: Result, region: int) -> None:
         "Points": _points,
         "All regions": _comparison,
     }
-    if type(result.measure).ranked_patterns is Measure.ranked_patterns:
+    if not result.measure.has_patterns:
         del views["Ranked patterns"]
     for tab, view in zip(st.tabs(list(views), key="view", on_change="rerun"), views.values(), strict=True):
         if tab.open:

@@ -1,0 +1,119 @@
+"""Scoring sets of rows under one measure, and the table of their figures."""
+
+import dataclasses
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import shapely
+
+from ..core.objective import Objective, summed_statistics
+from ..measures.base import Measure, Region, Tally
+from ..space.graph import members
+from ..space.outlines import Outlines
+from ..space.space import Space
+from .intervals import resampled_sums
+
+_NOWHERE = shapely.Polygon()
+_STEP = 1e-6  # relative, for a numerical gradient
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A table of points under one measure: all it takes to score and explain any set of its rows.
+
+    With the locations' `sums`, regions count as found by a search, and get intervals for new samples.
+    """
+
+    points: gpd.GeoDataFrame
+    space: Space
+    outlines: Outlines
+    measure: Measure
+    tally: Tally
+    objective: Objective
+    sums: np.ndarray | None = None
+
+    def regions(self, labels: np.ndarray, count: int) -> tuple[list[Region], np.ndarray]:
+        """The regions that the rows' labels define, and their rewards."""
+        sums = summed_statistics(self.tally.columns, labels, count)
+        scores = self.objective.interestingness(sums)
+        used = self.space.location >= 0
+        regions = [
+            Region(self.points, rows, total, float(score), self.tally, used)
+            for rows, total, score in zip(members(labels, count), sums, scores, strict=True)
+        ]
+        if self.sums is not None:
+            of_location = np.full(self.space.size, -1)
+            of_location[self.space.location[used]] = labels[used]
+            resampled = resampled_sums(self.space.graph, self.sums, of_location, count)
+            regions = [dataclasses.replace(each, resampled=next(resampled)) for each in regions]
+        sizing = self.objective.sizing
+        return regions, scores * sums[:, sizing.weight] ** sizing.beta
+
+    def contributions(self, region: Region) -> np.ndarray:
+        """How much each row would add to the region's interestingness: its statistics times the gradient."""
+        steps = _STEP * (np.abs(region.sums) + region.sums[0] * _STEP**0.5)
+        nudged = [self.objective.interestingness(region.sums + sign * np.diag(steps)) for sign in (1, -1)]
+        gradient, total = (nudged[0] - nudged[1]) / (2 * steps), np.zeros(len(self.points))
+        for slope, values in zip(gradient[1:], self.tally.columns, strict=True):
+            if slope:
+                total += slope * np.nan_to_num(values)
+        return total
+
+    def footprints(self, regions: Iterable[Region]) -> np.ndarray:
+        """The outlines that cover exactly each region's own points."""
+        return _outlined(self.outlines.footprints, _locations(self.space, regions))
+
+
+def _locations(space: Space, regions: Iterable[Region]) -> list[np.ndarray]:
+    repeats = space.size < len(space.location)
+    return [(np.unique if repeats else np.sort)(space.location[region.rows]) for region in regions]
+
+
+def _outlined(outline: Any, locations: list[np.ndarray], blank: Any = _NOWHERE) -> np.ndarray:
+    """An outline, or area, for each region; `blank` for a given region whose points were all set aside."""
+    present = np.array([len(each) > 0 for each in locations], bool)
+    values = np.full(len(locations), blank)
+    values[present] = outline([each for each in locations if len(each)])
+    return values
+
+
+def _summaries(scored: Scored, regions: list[Region]) -> pd.DataFrame:
+    """The measure's own columns. If there is no region, half of the points stand in to name them."""
+    if not regions:
+        labels = np.full(len(scored.points), -1)
+        labels[np.flatnonzero(scored.space.location >= 0)[::2]] = 0
+        return _summaries(scored, scored.regions(labels, 1)[0])[:0]
+    return pd.DataFrame([_summary(scored.measure, each) if len(each.rows) else {} for each in regions])
+
+
+def _summary(measure: Measure, region: Region) -> dict[str, Any]:
+    intervals = [region.interval(figure) for figure in measure.figures(region)]
+    return measure.summary(region) | {name: value for each in intervals for name, value in each.items()}
+
+
+def ranked_table(
+    scored: Scored, regions: list[Region], rewards: np.ndarray, columns: dict[str, Any]
+) -> gpd.GeoDataFrame:
+    """A row a region: its pattern, size and reward, the given `columns`, the measure's own, and its hull."""
+    space, measure = scored.space, scored.measure
+    locations = _locations(space, regions)
+    areas = _outlined(scored.outlines.areas, locations, 0.0)
+    table = {
+        "pattern": pd.array(
+            [measure.pattern(each) if len(each.rows) else "" for each in regions], dtype="str"
+        ),
+        "n_points": np.array([len(each.rows) for each in regions], int),
+        "n_locations": np.array([len(each) for each in locations], int),
+        "interestingness": np.array([each.interestingness for each in regions], float),
+        "reward": rewards,
+        **columns,
+        **_summaries(scored, regions),
+        **({"area_km2": areas / 1e6} if space.locations.frame.on_ellipsoid else {"area": areas}),
+    }
+    return gpd.GeoDataFrame(
+        table, geometry=_outlined(scored.outlines.hulls, locations), crs=scored.points.crs
+    )

@@ -1,0 +1,117 @@
+"""Chance data that keeps each column's values and its variogram.
+
+A Gaussian field with the column's covariance is simulated, and the values are handed out in its rank order.
+With no geography to keep, this is the plain shuffle.
+
+References
+----------
+Viladomat, Mazumder, McInturff, McCauley and Hastie (2014). Assessing the significance of global and local
+correlations under spatial autocorrelation: a nonparametric approach. *Biometrics* 70.
+"""
+
+import math
+import threading
+import weakref
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.compiled import jit
+from ..space.shuffle import Shuffle, location_means
+from ..space.space import Space
+from .fields import Covariance
+from .variogram import Variography, normal_scores
+
+_INDEX_BITS, _VALUE_BITS = 23, 17  # of a sort key; the 23 bits above them hold the group
+_WIDEST_SCORE = 6.0
+_PASSES_OF_TWO = 5  # two variables are ranked in turns, in ever smaller groups
+
+_variographies: weakref.WeakKeyDictionary[Space, Variography] = weakref.WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Surrogates:
+    """A `Shuffle` whose order keeps the geography of one or two variables.
+
+    Locations move whole, so two variables keep their joint distribution, and with it the whole map's
+    correlation. The geographies kept are those of the first, and of what it leaves unexplained in the second.
+    `sources` are the locations in the order of their scores, and `groups` has, for each pass of the ranking,
+    the ends of the groups within which it ranks.
+    """
+
+    shuffle: Shuffle
+    coordinates: np.ndarray
+    covariances: tuple[Covariance, ...]
+    groups: tuple[np.ndarray, ...]
+    sources: np.ndarray
+
+    @classmethod
+    def of(cls, space: Space, shuffle: Shuffle, variables: Sequence[np.ndarray]) -> "Surrogates":
+        """`variables` have a value for each row, or NaN."""
+        with _lock:
+            if space not in _variographies:
+                _variographies[space] = Variography(space)
+            variography = _variographies[space]
+        scores = [normal_scores(location_means(space, each)) for each in variables]
+        if len(scores) == 2:
+            scores[1] = normal_scores(_unexplained(*scores))
+        groups = _nested_groups(shuffle.ends, 1 if len(scores) == 1 else _PASSES_OF_TWO)
+        rng = np.random.default_rng(0)  # breaks ties, which the locations' numbers would give a geography
+        untied = [np.nan_to_num(each) + rng.uniform(-0.005, 0.005, space.size) for each in scores]
+        sources = _ranked(shuffle.by_kind, groups, [each.astype(np.float32) for each in untied])
+        covariances = tuple(variography.covariance(each) for each in scores)
+        return cls(shuffle, variography.coordinates, covariances, groups, sources)
+
+    def order(self, seed: int | Sequence[int]) -> np.ndarray:
+        """For each location, the location whose rows it gets."""
+        rng = np.random.default_rng(seed)
+        fields = [each.simulate(self.coordinates, rng) for each in self.covariances]
+        order = np.empty_like(self.sources)
+        order[_ranked(self.shuffle.by_kind, self.groups, fields)] = self.sources
+        return order
+
+    def draw(self, seed: int) -> np.ndarray:
+        """The sums in that order."""
+        return self.shuffle.sums.take(self.order(seed), axis=0)
+
+
+def _unexplained(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The second's residuals from a straight line in the first."""
+    both = ~np.isnan(first + second)
+    if both.sum() < 2 or not np.ptp(first[both]):
+        return second
+    return second - first * np.cov(first[both], second[both])[0, 1] / first[both].var(ddof=1)
+
+
+def _nested_groups(ends: np.ndarray, passes: int) -> tuple[np.ndarray, ...]:
+    """For each pass the ends of its groups. Each pass cuts those of the one before into equal parts."""
+    groups = [ends]
+    for left in range(passes, 1, -1):
+        sizes = np.diff(groups[-1], prepend=0)
+        parts = math.ceil(sizes.max() ** (1 / left) - 0.5)
+        cuts = groups[-1][:, None] - (sizes[:, None] * np.arange(parts)) // parts
+        groups.append(np.unique(cuts))
+    return tuple(groups)
+
+
+def _ranked(locations: np.ndarray, groups: Sequence[np.ndarray], values: Sequence[np.ndarray]) -> np.ndarray:
+    """The locations, sorted within the groups of each pass. The passes take the `values` in turns."""
+    keys = locations.astype(np.int64)
+    for turn, ends in enumerate(groups):
+        _sort_keys(keys, ends, values[turn % len(values)])
+        keys.sort()  # NumPy sorts whole numbers several times as fast as it finds an order
+    return (keys & (2**_INDEX_BITS - 1)).astype(np.int32)
+
+
+@jit
+def _sort_keys(keys: np.ndarray, ends: np.ndarray, values: np.ndarray) -> None:
+    """Keep the location in each key's lowest bits, and put its value and then its group above them."""
+    start, steps = 0, 2**_VALUE_BITS
+    for group, end in enumerate(ends):
+        for place in range(start, end):
+            location = keys[place] & (2**_INDEX_BITS - 1)
+            level = int((values[location] + _WIDEST_SCORE) * (steps / (2 * _WIDEST_SCORE)))
+            keys[place] = (group << _VALUE_BITS | min(max(level, 0), steps - 1)) << _INDEX_BITS | location
+        start = end

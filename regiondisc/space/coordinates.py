@@ -1,0 +1,39 @@
+"""The coordinates of a table of points, checked."""
+
+import geopandas as gpd
+import numpy as np
+import shapely
+
+from ..errors import InputError
+
+MAX_POINTS = 5_000_000
+_NO_LOCATION = 1e30  # Shapefiles and rasters write a missing coordinate as a number beyond this
+
+
+def coordinates(points: gpd.GeoDataFrame) -> np.ndarray:
+    """Each row's x and y, or NaN if it has no location."""
+    if not isinstance(points, gpd.GeoDataFrame) or points.active_geometry_name is None:
+        raise InputError(
+            f"The points are a {type(points).__name__} without geometry, but must be a GeoDataFrame. "
+            "Load them with read_points, or use geopandas.points_from_xy."
+        )
+    if len(points) > MAX_POINTS:
+        raise InputError(
+            f"There are {len(points):,} points, and the limit is {MAX_POINTS:,}. Filter or thin them first."
+        )
+    shapes = np.asarray(points.geometry.array)
+    present = ~(shapely.is_missing(shapes) | shapely.is_empty(shapes))
+    other = present & (shapely.get_type_id(shapes) != shapely.GeometryType.POINT)
+    if other.any():
+        raise InputError(
+            f"{other.sum():,} rows hold shapes such as a {shapes[other][0].geom_type}, but all must be "
+            "points. Load the layer with read_points, or use its representative_point()."
+        )
+    xy = np.full((len(shapes), 2), np.nan)
+    xy[present] = shapely.get_coordinates(shapes[present])
+    xy[~(np.abs(xy) < _NO_LOCATION).all(axis=1)] = np.nan
+    if np.isnan(xy).all():
+        raise InputError(
+            "There are no points to search. Load a file with coordinates, or loosen the filters."
+        )
+    return xy
