@@ -32,6 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     else:
         st.caption("Join it to a layer of points on the Combine page.", width="content")
 
+views.show_alerts(stages(layer)[-1].report)
 draft = drafts.draft_of(layer)
 preview, reading = st.columns([5, 3])
 with preview:

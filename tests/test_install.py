@@ -63,7 +63,7 @@ def installed(request, tmp_path_factory):
 def test_the_package_holds_the_samples_and_nothing_else_from_data(installed):
     _, package = installed
     shipped = {path.name for path in (package / "data").iterdir()}
-    assert {"kola.NOTICE", "kola.COPYING", "README.md", BASEMAP_PATH.name} <= shipped
+    assert {"kola.NOTICE", "kola.COPYING", "README.md", BASEMAP_PATH.name, "countries.geojson"} <= shipped
     assert {sample.file for sample in SAMPLES.values()} <= shipped and not {
         "scripts",
         "private.csv",

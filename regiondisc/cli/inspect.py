@@ -4,6 +4,7 @@ import argparse
 
 import pandas as pd
 
+from ..layers.countries import whereabouts
 from ..layers.report import counted
 from ..layers.summary import describe_columns
 from .source import add_source, load_layer
@@ -23,7 +24,8 @@ def run(arguments: argparse.Namespace) -> None:
     west, south, east, north = (f"{each:.9g}" for each in points.total_bounds)
     system = points.crs.name if points.crs else "no CRS, so a plain plane"
     print(printable(f"{counted(len(points), 'point')}; {system}"))
-    print(f"x from {west} to {east}, y from {south} to {north}\n")
+    print(f"x from {west} to {east}, y from {south} to {north}")
+    print(printable(whereabouts(points)), end="\n\n")
     for line in str(layer.report).splitlines():
         print(printable(line))
     table = describe_columns(points).drop(columns="spread")

@@ -35,7 +35,7 @@ class Layer:
     """Points, other features, a plain table or a `Raster`. Treat `data` as read-only.
 
     A layer that was read has the rows left out in `set_aside`. One that a step made has that step's
-    `report` and `matched` rows, and the step's first input as `previous`.
+    `report` and its `matched` and `unmatched` rows, and the step's first input as `previous`.
     """
 
     name: str
@@ -45,6 +45,7 @@ class Layer:
     set_aside: pd.DataFrame | None = field(default=None, repr=False)
     matched: np.ndarray | None = field(default=None, repr=False)
     previous: "Layer | None" = field(default=None, repr=False)
+    unmatched: pd.DataFrame | None = field(default=None, repr=False)
 
     @property
     def origin(self) -> Origin:
@@ -95,7 +96,13 @@ def from_step(step: Step, *inputs: Layer, name: str | None = None) -> Layer:
     parse(node.to_origin())  # What cannot be rebuilt is refused now, not when the recipe is needed.
     first = inputs[0]
     return Layer(
-        name or first.name, outcome.data, outcome.report, node, matched=outcome.matched, previous=first
+        name or first.name,
+        outcome.data,
+        outcome.report,
+        node,
+        matched=outcome.matched,
+        previous=first,
+        unmatched=outcome.unmatched,
     )
 
 

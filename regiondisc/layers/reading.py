@@ -71,7 +71,7 @@ class Reading:
         self.report.assumed.append(sentence)
 
     def alert(self, sentence: str) -> None:
-        """Record that much of the data is lacking, which the user must not overlook."""
+        """Record that much of the data is lacking or misplaced, which the user must not overlook."""
         self.report.alerts.append(sentence)
 
     def ask(self, message: str, *options: str) -> InputError:

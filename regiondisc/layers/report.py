@@ -15,7 +15,8 @@ class LoadReport:
     `set_aside` counts rows by reason. `guessed` holds the `ReadOptions` fields that were worked out
     from the source, with their values. `layers` lists the source's layers, sheets or tables, and
     `columns` the columns as the source has them. `reduced` counts polygons and lines that became points.
-    `alerts` say that much of the data is lacking, and `asks` names the options that the user should set.
+    `alerts` say that much of the data is lacking or misplaced, and `asks` names the options that the user
+    should set. `sample` holds a few coordinates as the source has them, to try coordinate systems on.
     """
 
     found: list[str] = field(default_factory=list)
@@ -27,6 +28,7 @@ class LoadReport:
     reduced: int = 0
     alerts: list[str] = field(default_factory=list)
     asks: list[str] = field(default_factory=list)
+    sample: list[list[float]] = field(default_factory=list)
 
     def notices(self) -> list[str]:
         """The alerts and assumptions, then a sentence for each kind of row that was set aside."""

@@ -6,9 +6,11 @@ from pathlib import Path
 import geopandas as gpd
 import pytest
 import shapely
+import sqlalchemy
 
 from tests.layers.files import wells, workbook
 
+UNTIDY = Path(__file__).parents[1] / "layers/untidy"
 HOSTILE = "![x](y) <b>@@="
 MESSY = """Well survey, 2020
 id;lon;lat;As;Cd
@@ -132,3 +134,35 @@ def test_every_page_names_the_layer_that_it_works_on(dashboard, tmp_path):
     dashboard.open("data").upload(tmp_path / "mine.csv")
     for title in ("Discover", "Publish", "Tune", "Explore", "Compare", "Discover"):
         assert dashboard.go(title).widget("stSelectbox", "Layer").locator("input").input_value() == "mine"
+
+
+def test_a_reading_that_asks_shows_the_control_to_answer_with(dashboard):
+    assert "Name its encoding" in dashboard.open("data").upload(UNTIDY / "czech.csv").text()
+    assert "Longitude 37.000" in dashboard.choose("Text encoding", "Central European").text()
+    assert "holds 2 tables" in dashboard.upload(UNTIDY / "side_by_side.xlsx").text()
+    assert "6 points" in dashboard.choose("Sheet, layer or table", "Site/E1:G9").text()
+    assert "The download is incomplete" in dashboard.upload(UNTIDY / "partial_download.geojson").text()
+
+
+def test_a_coordinate_system_is_found_by_country(dashboard, saved):
+    text = "Easting,Northing,Zone,Cu\n800000,9060000,36,1\n260000,9070000,37,2\n270000,9080000,37,3\n"
+    assert "names no hemisphere" in dashboard.open("data").upload(saved("soils.csv", text)).text()
+    dashboard.fill("Or search for it", "Tanzania").page.get_by_role(
+        "button", name="Arc 1960 / UTM zone 37S"
+    ).click()
+    assert "The places lie in Tanzania." in dashboard.wait().text()
+
+
+def test_a_postgis_table_is_chosen_and_read(dashboard):
+    url = os.environ.get("REGIONDISC_POSTGIS_URL") or pytest.skip("REGIONDISC_POSTGIS_URL is not set.")
+    with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
+        connection.exec_driver_sql(
+            """DROP SCHEMA IF EXISTS page CASCADE; CREATE SCHEMA page; CREATE TABLE page.notes (a text);
+            CREATE MATERIALIZED VIEW page.wells AS SELECT i, CASE WHEN i < 4 THEN '<1' ELSE i::text END AS "As",
+              ST_Point(500000 + 100 * i, 7000000, 32635) FROM generate_series(1, 9) AS i"""
+        )
+    dashboard.open("data").click("Database").fill("Database address", url)
+    text = dashboard.choose("Sheet, layer or table", "page.wells").text()
+    assert "9 points" in text and "UTM zone 35N" in text and "The places lie in Finland." in text
+    assert column_row(dashboard, "As")["below limit"] == "3"
+    assert url.partition("@")[0].rpartition(":")[2] not in dashboard.page.content()

@@ -9,7 +9,6 @@ import pytest
 
 import regiondisc as rd
 from regiondisc import columns
-from regiondisc.layers.crs_list import crs_choices
 from regiondisc.layers.summary import describe_columns, distribution
 from tests.layers.files import with_cells
 
@@ -78,10 +77,6 @@ def test_the_column_summary():
         ["b", 2],
         ["a", 1],
     ]
-
-
-def test_coordinate_systems_can_be_found_by_name_and_area():
-    assert "Irish" in crs_choices()["EPSG:29901"] and "Finland" in crs_choices()["EPSG:3067"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""From places to geometry: settle the coordinate system and the axes, and set aside rows with no place."""
+"""From places to geometry: settle the axes, and set aside rows with no place."""
 
 import gc
 import time
@@ -8,12 +8,12 @@ import pandas as pd
 import shapely
 from pyproj import CRS
 
-from ...errors import InputError, listing
+from ...errors import InputError
 from ..options import PLANE
 from ..reading import Places, Reading
 from ..report import counted
+from .choose_crs import check_landing, few_points, settle_crs
 from .degrees import fit_degrees, known_sample
-from .systems import WGS84, crs_in_columns, usable_crs
 from .zones import in_row_systems
 
 _POINT, _MULTIPOINT = 0, 4
@@ -35,7 +35,8 @@ def locate(
         table, shapes = _flattened(table, shapes, reading)
         xy = _anchors(shapes)
     xy = np.where(np.abs(xy) < _NOWHERE, xy, np.nan)
-    crs = _settle_crs(table, places, xy, reading)
+    reading.report.sample = few_points(_oriented(xy, bool(reading.options.swap_axes), False)).tolist()
+    crs = settle_crs(table, places, xy, reading)
     degrees = crs is not None and crs.is_geographic
     swap = reading.settle("swap_axes", degrees and _look_swapped(xy))
     if swap and reading.options.swap_axes is None:
@@ -62,6 +63,8 @@ def locate(
         xy[:, 0] -= 360 * np.sign(xy[:, 0]) * (np.abs(xy[:, 0]) > 180)
     if places.shapes is None and not degrees and reading.options.crs != PLANE:
         xy, crs = in_row_systems(table, xy, crs, reading)
+    if crs is not None and crs.is_projected and reading.options.crs:
+        check_landing(few_points(xy), crs, reading)
     if crs is None and reading.options.crs is None:
         reading.assume(
             "No coordinate system is named, so the coordinates are taken as a plain plane. "
@@ -124,45 +127,6 @@ def _anchors(shapes: np.ndarray) -> np.ndarray:
     return shapely.bounds(points)[:, :2]
 
 
-def _settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Reading) -> CRS | None:
-    chosen = reading.options.crs
-    declared = (
-        usable_crs(places.crs) or crs_in_columns(table, places, reading) or _in_titles(places, xy, reading)
-    )
-    if chosen is not None:
-        crs = None if chosen == PLANE else CRS(chosen)
-        if crs is not None and crs.is_projected and places.degrees and places.shapes is None:
-            raise reading.ask(
-                f"{listing(places.columns)} hold degrees, but {crs.name} is a projection. "
-                "Name the system that the numbers are in, or choose other columns.",
-                "crs",
-            )
-        if declared is not None and not (crs and declared.equals(crs, ignore_axis_order=True)):
-            reading.assume(
-                f"The source says {declared.name}, but its numbers were read in the system you named."
-            )
-    elif declared is not None and declared.is_geographic and not fit_degrees(xy):
-        crs = None
-        reading.assume(f"The source says {declared.name}, but its coordinates are too large to be degrees.")
-    elif declared is None and places.degrees:
-        crs = CRS(WGS84)
-        if places.shapes is not None:
-            reading.assume("The shapes name no coordinate system. They were taken as longitude and latitude.")
-    else:
-        crs = declared
-    if chosen is None:
-        reading.settle("crs", crs.srs if crs else PLANE)
-    if crs is not None:
-        reading.found(f"The coordinate system is {crs.name}.")
-    return crs
-
-
-def _in_titles(places: Places, xy: np.ndarray, reading: Reading) -> CRS | None:
-    """The system that the title lines name, unless it is that of other columns than those in use."""
-    crs = usable_crs(reading.declared.crs)
-    return crs if crs and (fit_degrees(xy) if crs.is_geographic else not places.degrees) else None
-
-
 def _look_swapped(xy: np.ndarray) -> bool:
     known = known_sample(xy)
     known = known[(known <= 360).all(axis=1)]
@@ -211,7 +175,10 @@ def _nothing_usable(places: Places, reading: Reading) -> InputError:
     aside = reading.rows_set_aside()
     first = aside[aside["reason"] == reason].iloc[0]
     cells = ", ".join(f"{name} = {str(first[name])[:40]!r}" for name in places.columns if name in first)
-    return InputError(
+    return reading.ask(
         f"No row has a usable place: {reason}{f' (the first has {cells})' if cells else ''}. "
-        "Check the coordinate columns, the coordinate system and the decimal mark."
+        "Check the coordinate columns, the coordinate system and the decimal mark.",
+        "x",
+        "crs",
+        "decimal",
     )

@@ -1,13 +1,14 @@
-"""Coordinate systems that a table names in its own columns: a datum, UTM zones, or EPSG codes."""
+"""Coordinate systems that a table names in its own columns, and where a system puts coordinates."""
 
 import re
 
 import numpy as np
 import pandas as pd
 from pyproj import CRS, Transformer
+from pyproj.aoi import AreaOfUse
 from pyproj.crs import ProjectedCRS
 from pyproj.crs.coordinate_operation import UTMConversion
-from pyproj.exceptions import CRSError
+from pyproj.exceptions import CRSError, ProjError
 
 from ...core.bookkeeping import words
 from ...errors import listing
@@ -111,3 +112,26 @@ def to_degrees(xy: np.ndarray, rows: np.ndarray, systems: list[CRS], target: CRS
         move = Transformer.from_crs(crs, target, always_xy=True).transform
         lonlat[rows == number] = np.column_stack(move(*xy[rows == number].T))
     return lonlat
+
+
+def landing(xy: np.ndarray, crs: CRS) -> np.ndarray:
+    """Roughly where a system puts coordinates, in degrees from Greenwich; NaN if that is off the globe."""
+    base = crs.geodetic_crs
+    assert base is not None and base.prime_meridian is not None
+    try:
+        x, y = Transformer.from_crs(crs, base, always_xy=True).transform(*xy.T) if crs.is_projected else xy.T
+    except ProjError:
+        return np.full_like(xy, np.nan)
+    lonlat = np.degrees(np.column_stack([x, y]) * base.axis_info[0].unit_conversion_factor)
+    lonlat[:, 0] += np.degrees(base.prime_meridian.longitude * base.prime_meridian.unit_conversion_factor)
+    lonlat[~(np.abs(lonlat) <= (360, 90)).all(axis=1)] = np.nan
+    lonlat[:, 0] = (lonlat[:, 0] + 180) % 360 - 180
+    return lonlat
+
+
+def share_within(lonlat: np.ndarray, area: AreaOfUse | None, margin: float) -> float:
+    """The share of points in a system's area of use, or within `margin` degrees of it."""
+    west, south, east, north = area.bounds if area else (-180, -90, 180, 90)
+    width = east - west if east >= west else east - west + 360
+    across = (lonlat[:, 0] - west + margin) % 360 <= width + 2 * margin
+    return float(np.mean(across & (lonlat[:, 1] >= south - margin) & (lonlat[:, 1] <= north + margin)))

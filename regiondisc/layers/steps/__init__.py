@@ -30,7 +30,7 @@ from .raster import AttachRaster, attach_raster
 from .ratio import AddRatio, add_ratio
 from .repeats import ReduceRepeats, reduce_repeats
 from .stack import StackLayers, stack_layers
-from .table import AttachTable, attach_table
+from .table import AttachTable, attach_table, unmatched_rows
 
 __all__ = [
     "STEPS",
@@ -58,6 +58,7 @@ __all__ = [
     "read_raster",
     "reduce_repeats",
     "stack_layers",
+    "unmatched_rows",
 ]
 
 STEPS: dict[str, type[Step]] = {

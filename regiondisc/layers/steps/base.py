@@ -51,11 +51,15 @@ def fits(held: Holds, needed: Holds) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What a step made. `matched` marks the first input's rows that were kept, or that found a partner."""
+    """What a step made. `matched` marks the first input's rows that were kept, or that found a partner.
+
+    `unmatched` lists the rows of both sides that a join by key left alone, as `unmatched_rows` does.
+    """
 
     data: pd.DataFrame
     report: LoadReport
     matched: np.ndarray | None = None
+    unmatched: pd.DataFrame | None = None
 
 
 class Step(Configurable):

@@ -1,5 +1,6 @@
 """Attach a table's columns by a shared key."""
 
+import dataclasses
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +13,7 @@ from ...errors import InputError, listing
 from .attaching import attached, columns_parameter, copied, prefix_parameter
 from .base import ANY_KIND, Outcome, Step, share
 from .sites import tidy_keys
+from .unmatched import near_pairs, unmatched_table
 
 
 class AttachTable(Step):
@@ -37,11 +39,14 @@ class AttachTable(Step):
             names = tuple(name for name in columns.data_columns(table) if name != table_key)
         ours, theirs = columns.column(points, self.key), columns.column(table, table_key)
         our_codes, their_codes, assumed = _codes(ours, theirs)
-        used = np.isin(their_codes, our_codes) & (their_codes >= 0)
+        alone = _alone(our_codes, their_codes)
+        used = ~alone[1]
+        unmatched = unmatched_table((ours, theirs), alone)
         if not used.any():
+            remedy = near_pairs(unmatched) or "Choose two columns that name the same sites."
             raise InputError(
                 f"No key matches: {self.key!r} holds {_examples(ours)}, and the table's {table_key!r} holds "
-                f"{_examples(theirs)}. Choose two columns that name the same sites."
+                f"{_examples(theirs)}. {remedy}"
             )
         _refuse_disagreement(table[used], names, their_codes[used], table_key)
         row_of = np.full(max(our_codes.max(), their_codes.max()) + 2, -1)
@@ -50,9 +55,14 @@ class AttachTable(Step):
         if ours[rows < 0].notna().any():
             assumed.append(f"Keys that the table lacks: {_examples(ours[rows < 0])}.")
         if not used.all():
-            assumed.append(f"{share(~used, 'rows')} of the table match nothing, and were not used.")
-        return attached(
-            points, copied(table, names, rows, self.prefix), rows >= 0, "found their key", *assumed
+            assumed.append(
+                f"{share(~used, 'rows')} of the table match nothing, and were not used: "
+                f"{_examples(theirs[~used])}."
+            )
+        assumed += filter(None, [near_pairs(unmatched)])
+        new = copied(table, names, rows, self.prefix)
+        return dataclasses.replace(
+            attached(points, new, rows >= 0, "found their key", *assumed), unmatched=unmatched
         )
 
 
@@ -70,6 +80,28 @@ def attach_table(
     other text, ``"007"`` matches 7.
     """
     return AttachTable(key, table_key, columns, prefix)(points, table)  # type: ignore[arg-type]
+
+
+def unmatched_rows(points: pd.DataFrame, table: pd.DataFrame, key: str, table_key: str | None = None) -> Any:
+    """The rows of either side that `attach_table` finds no partner for.
+
+    Parameters
+    ----------
+    points, table, key, table_key
+        As for `attach_table`.
+
+    Returns
+    -------
+    DataFrame
+        ``side`` (``"layer"`` or ``"table"``), ``row`` (from 1), ``key``, and ``near match``: a key of the
+        other side that differs only in case, punctuation, leading zeros, O for 0, or a typing error.
+    """
+    keys = columns.column(points, key), columns.column(table, table_key or key)
+    return unmatched_table(keys, _alone(*_codes(*keys)[:2]))
+
+
+def _alone(ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return ~np.isin(ours, theirs) | (ours < 0), ~np.isin(theirs, ours) | (theirs < 0)
 
 
 def _codes(ours: pd.Series, theirs: pd.Series) -> tuple[np.ndarray, np.ndarray, list[str]]:
@@ -100,4 +132,4 @@ def _refuse_disagreement(table: pd.DataFrame, names: Iterable[str], codes: np.nd
 
 
 def _examples(keys: pd.Series) -> str:
-    return listing(keys.dropna().unique(), most=3) or "nothing"
+    return listing(keys.dropna().unique(), most=3) or "only blanks"

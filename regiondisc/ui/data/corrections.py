@@ -8,6 +8,7 @@ from ...layers.crs_list import crs_choices
 from ...layers.options import PLANE, SEPARATORS, ReadOptions
 from ...layers.read import Database
 from ..widgets.text import plain
+from .crs_search import crs_search
 from .drafts import Draft
 
 _SHAPES = {
@@ -23,6 +24,9 @@ _ENCODINGS = {
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
     "cp1254": "Turkish",
+    "cp1257": "Baltic",
+    "cp1255": "Hebrew",
+    "cp874": "Thai",
     "cp1256": "Arabic",
     "mac_roman": "Old Mac",
     "gb18030": "Chinese, simplified",
@@ -30,6 +34,7 @@ _ENCODINGS = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
+_CELL_OPTIONS = {"header_row", "separator", "decimal"}
 _AUTOMATIC = "automatic"
 
 
@@ -52,13 +57,16 @@ def corrections(draft: Draft) -> None:
         )
         if draft.shape != "table":
             _place_controls(draft)
+    if _encoding_in_doubt(draft):
+        _select(draft, "encoding", _ENCODINGS)
     if report.columns or report.guessed.keys() - {"layer"} or draft.options != ReadOptions():
-        with st.expander(
-            "How the cells are read",
-            expanded=bool(draft.error and not report.columns),
-            key=f"cells-{id(draft)}",
-        ):
+        asked = _CELL_OPTIONS & {*report.asks} if report.asks else not report.columns
+        with st.expander("How the cells are read", bool(draft.error and asked), key=f"cells-{id(draft)}"):
             _cell_controls(draft)
+
+
+def _encoding_in_doubt(draft: Draft) -> bool:
+    return "encoding" in draft.report.asks or draft.options.encoding is not None
 
 
 def _place_controls(draft: Draft) -> None:
@@ -71,12 +79,14 @@ def _place_controls(draft: Draft) -> None:
     crs = _value(draft, "crs")
     if crs and crs not in systems:
         systems = {crs: "As the file defines it", **systems}
-    hint = "The system that the numbers are in. Type a code, a name or a country to search."
-    _select(draft, "crs", systems, "Coordinate system", hint)
+    _select(draft, "crs", systems, "Coordinate system", "The system that the numbers are in.")
+    crs_search(f"data-{draft.token}-search", draft.report.sample, lambda code: _correct(draft, "crs", code))
     _switch(draft, "swap_axes")
     _switch(draft, "positive_west")
     if draft.options.keep_zero or any("(0, 0)" in reason for reason in draft.report.set_aside):
         _switch(draft, "keep_zero")
+    if _value(draft, "fill_down") is not None:
+        _switch(draft, "fill_down")
 
 
 def _cell_controls(draft: Draft) -> None:
@@ -90,7 +100,8 @@ def _cell_controls(draft: Draft) -> None:
     with left:
         _select(draft, "decimal", {".": "point, as in 0.5", ",": "comma, as in 0,5"})
     with right:
-        _select(draft, "encoding", _ENCODINGS)
+        if not _encoding_in_doubt(draft):
+            _select(draft, "encoding", _ENCODINGS)
     if "day_first" in draft.report.guessed or draft.options.day_first is not None:
         orders = {True: "day/month/year", False: "month/day/year"}
         _select(draft, "day_first", orders, "Order of dates")
@@ -123,10 +134,10 @@ def _value(draft: Draft, name: str) -> Any:
 
 def _binding(draft: Draft, name: str, title: str = "", hint: str = "") -> dict[str, Any]:
     """A widget's label, help and callback. Its key changes with each reading, to show the new guess."""
-    declared, key = ReadOptions.parameters().get(name), f"data-{draft.token}-{name}"
+    parameter, key = ReadOptions.parameters().get(name), f"data-{draft.token}-{name}"
     return {
-        "label": title or (declared.title if declared else name),
-        "help": plain(hint or (declared.help if declared else "")) or None,
+        "label": title or (parameter.title if parameter else name),
+        "help": plain(hint or (parameter.help if parameter else "")) or None,
         "key": key,
         "on_change": lambda: _correct(draft, name, st.session_state[key]),
     }

@@ -5,6 +5,7 @@ import streamlit as st
 
 from ... import columns
 from ...core.memo import memo
+from ...layers.countries import whereabouts
 from ...layers.layer import Layer
 from ...layers.report import LoadReport
 from ...layers.summary import describe_columns, distribution
@@ -33,9 +34,15 @@ def show_unread(draft: Draft) -> None:
             st.button("Dismiss", f"dismiss-{draft.token}", on_click=dismiss, args=(draft,))
 
 
+def show_alerts(report: LoadReport) -> None:
+    """Say that much of the data is lacking or misplaced."""
+    for alert in report.alerts:
+        st.warning(plain(alert), icon=":material/warning:")
+
+
 def show_report(report: LoadReport) -> None:
     """What the reader assumed or set aside, then what it found."""
-    notices = [f"- {plain(notice)}" for notice in report.notices()]
+    notices = [f"- {plain(notice)}" for notice in report.notices() if notice not in report.alerts]
     if notices:
         st.info("**Please check**\n\n" + "\n".join(notices[:_MOST_NOTICES]))
     if notices[_MOST_NOTICES:]:
@@ -52,7 +59,8 @@ def show_preview(layer: Layer) -> None:
     west, south, east, north = memo(layer.data, "bounds", lambda: layer.data.total_bounds)
     degrees = layer.data.crs is not None and layer.data.crs.is_geographic
     x, y, style = ("Longitude", "latitude", ".3f") if degrees else ("x", "y", ",.8g")
-    st.caption(f"{x} {west:{style}} to {east:{style}}, {y} {south:{style}} to {north:{style}}.")
+    where = plain(memo(layer.data, "whereabouts", lambda: whereabouts(layer.data)))
+    st.caption(f"{where} {x} {west:{style}} to {east:{style}}, {y} {south:{style}} to {north:{style}}.")
 
 
 def show_tables(layer: Layer) -> None:

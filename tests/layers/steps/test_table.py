@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from regiondisc.errors import InputError, collect_notices
-from regiondisc.layers.steps import attach_table
+from regiondisc.layers.steps import attach_table, unmatched_rows
 from tests.layers.steps.tables import lab, points, written
 
 
@@ -53,3 +53,22 @@ def test_repeated_keys_must_agree():
 def test_no_match_shows_both_kinds_of_key():
     with pytest.raises(InputError, match="'W1'.*'well-1'"):
         attach_table(pd.DataFrame({"k": ["W1"]}), pd.DataFrame({"k": ["well-1"], "v": [1]}), "k")
+
+
+def test_both_sides_of_a_join_name_their_unmatched_rows():
+    sites = pd.DataFrame({"k": ["GW-001", "GW-002", "GW-903", "GW-004", "Millbrook", None, "GW-17", "1.10"]})
+    table = pd.DataFrame({"k": ["gw-001", "GW-002", "GW-9O3", "GW-005", "Milbrook", "GW017", "11.0"], "v": 1})
+    listed = unmatched_rows(sites, table, "k").fillna("")
+    assert listed.query("side == 'layer'")["row"].tolist() == [1, 3, 4, 5, 6, 7, 8]
+    assert listed.query("side == 'table'")[["row", "key", "near match"]].to_numpy().tolist() == [
+        [1, "gw-001", "GW-001"],
+        [3, "GW-9O3", "GW-903"],
+        [4, "GW-005", ""],
+        [5, "Milbrook", "Millbrook"],
+        [6, "GW017", "GW-17"],
+        [7, "11.0", ""],
+    ]
+    with collect_notices() as notices:
+        assert attach_table(sites, table, "k")["v"].count() == 1
+    assert "not used: 'gw-001', 'GW-9O3'" in notices[2] and "'GW-9O3' and 'GW-903'" in notices[3]
+    assert unmatched_rows(table, table, "k").empty
