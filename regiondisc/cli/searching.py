@@ -10,10 +10,11 @@ import pandas as pd
 
 from ..core.cluster import Cluster
 from ..errors import InputError
-from ..export.about import P_VALUE_MEANING, layer_notes
+from ..export.about import layer_notes
 from ..export.files import FORMATS, check_format, format_of, save
 from ..export.options import ExportOptions
-from ..export.tables import as_text, explained, ranking
+from ..export.printed_tables import printed, ranking
+from ..export.tables import explained
 from ..export.writing import check_target
 from ..layers.layer import Layer
 from ..layers.report import counted
@@ -28,7 +29,9 @@ MOST_PRINTED = 20
 
 def add_scheduler(parser: argparse.ArgumentParser) -> None:
     """Add the flag for a Dask cluster."""
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="Run the shuffles on this Dask cluster.")
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="Search the chance data sets on this Dask cluster."
+    )
 
 
 def add_overwrite(group: Any) -> None:
@@ -103,10 +106,10 @@ def _print_result(result: Result) -> None:
     for label, number in explained(result, MOST_PRINTED):
         print(printable(f"{number}. {result.sentence(label)}"))
     if "p_value" in table:
-        print(f"\n{P_VALUE_MEANING}")
+        print(f"\n{result.p_value_meaning}")
 
 
 def print_frame(table: pd.DataFrame) -> None:
     """Print one of the library's tables with numbers of a readable length."""
     texts = {name for name, values in table.items() if values.dtype.kind not in "iuf"}
-    print_table({name: as_text(name, values) for name, values in table.items()}, texts)
+    print_table(printed(table), texts)

@@ -27,7 +27,7 @@ CATEGORIES = (
 VIRIDIS = ("#fde725", "#90d743", "#35b779", "#21918c", "#31688e", "#443983", "#440154")
 OTHER = "#5b6770"
 BLANK = "#b4bdc4"
-_SIDE_COLOURS = {"hot": "#d55e00", "cold": "#0072b2"}
+_SIDE_COLOURS = {1: "#d55e00", -1: "#0072b2"}  # raised and lowered
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +87,16 @@ def by_category(codes: np.ndarray, names: Sequence[str], title: str) -> Colourin
 
 
 def region_colouring(result: Ranking, patterns: Sequence[str] = ()) -> Colouring:
-    """A colour for each region: regions with one pattern share theirs. Hot is red and cold is blue.
+    """A colour for each region: regions with one pattern share theirs. Raised is red and lowered is blue.
 
     The listed `patterns` get the first colours, so that several maps agree.
     """
     own = result.regions["pattern"].astype("str")
     names = pd.Index(dict.fromkeys([*patterns, *own]), dtype="str")
     colouring = by_category(names.get_indexer(own), list(names), "Regions")
-    side_of = dict(zip(own, result.regions.get("kind", [""] * len(own)), strict=True))
+    side_of = dict(zip(own, result.sides.tolist(), strict=True))
     if set(side_of.values()) <= set(_SIDE_COLOURS) and len(set(side_of.values())) == len(side_of):
-        sides = [_SIDE_COLOURS.get(side_of.get(name, ""), OTHER) for name in names[: len(CATEGORIES)]]
+        sides = [_SIDE_COLOURS.get(side_of.get(name, 0), OTHER) for name in names[: len(CATEGORIES)]]
         return dataclasses.replace(colouring, colours=[BLANK, *sides, OTHER])
     return colouring
 

@@ -3,12 +3,19 @@
 import numpy as np
 import pandas as pd
 
-_HEADINGS = {
+_HEADINGS: dict[str, tuple[str, str | None]] = {
     "n_points": ("Points", "How many rows the region holds."),
     "n_locations": ("Sites", "How many distinct locations those rows have."),
     "interestingness": ("Strength", "Interestingness, i(r), under the chosen measure."),
     "reward": ("Reward", "Strength times the number of points to the power β. Regions are ranked by it."),
-    "p_value": ("p", "The share of shuffles in which the search found a region at least as strong."),
+    "p_value": ("p", "The share of chance data sets in which the search found a region at least as strong."),
+    "p_together": (
+        "p together",
+        "How often unrelated patches of the same sizes overlap this well. If it is large, each thing is "
+        "still common here, but their meeting may be coincidence.",
+    ),
+    "expected": ("Expected", "What one would expect here from the whole layer, and anything allowed for."),
+    "explained": ("Explains", "The share of the region's excess that this column accounts for."),
     "area_km2": ("Area, km²", "The area of the footprint."),
     "n_pattern": ("Hold all", "How many points hold every class of the pattern."),
     "expected_pattern": ("Expected", "How many would, were the classes independent within the region."),
@@ -25,6 +32,26 @@ _HEADINGS = {
     "mean_z": ("Mean z", "The mean standard score: how many standard deviations from the overall mean."),
     "kappa": ("κ", "The pattern's score. The best one is the region's strength."),
 }
+# The figures that come with an interval, in the columns NAME_estimate, NAME_low and NAME_high.
+ESTIMATED = {
+    "share": "Share",
+    "lambda": "λ",
+    "K": "K",
+    "correlation": "Correlation",
+    "variance_ratio": "Variance ratio",
+    "mean_z": "Mean z",
+    "observed_over_expected": "Observed over expected",
+    "entropy": "Entropy",
+    "strength": "Mean strength",
+}
+_NEW_SAMPLES = (
+    "What new samples there should show, with a 90% interval. The region's own points chose its edge, so "
+    "they can overstate it."
+)
+for _name, _title in ESTIMATED.items():
+    _HEADINGS[f"{_name}_estimate"] = f"{_title} in new samples", _NEW_SAMPLES
+    _HEADINGS[f"{_name}_low"] = "90% from", "The lower end of the 90% interval for new samples."
+    _HEADINGS[f"{_name}_high"] = "90% to", "The upper end of the 90% interval for new samples."
 
 
 def heading(name: str) -> tuple[str, str | None]:
@@ -39,7 +66,7 @@ def heading(name: str) -> tuple[str, str | None]:
 
 def is_share(name: str, values: pd.Series) -> bool:
     """Whether the column is best shown in percent."""
-    return name.startswith(("share", "prior")) and values.dtype.kind == "f"
+    return name.startswith(("share", "prior", "explained")) and values.dtype.kind == "f"
 
 
 def number_format(name: str, values: pd.Series) -> str:
@@ -50,6 +77,6 @@ def number_format(name: str, values: pd.Series) -> str:
     """
     sizes = np.abs(values.to_numpy(float, na_value=np.nan))
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-    if name == "p_value" or not len(sizes) or (sizes.min() < 0.001 and sizes.max() < 1000):
+    if name in ("p_value", "p_together") or not len(sizes) or (sizes.min() < 0.001 and sizes.max() < 1000):
         return "%.3g"
     return f"%,.{int(np.clip(2 - np.floor(np.log10(np.sort(sizes)[len(sizes) // 4])), 0, 4))}f"

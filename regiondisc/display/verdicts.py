@@ -7,6 +7,7 @@ from .numbering import numbers_in_words, region_numbers
 
 COINCIDENCE = "overlap may be coincidence"
 TOGETHER = "together beyond coincidence"
+_MOST_LISTED = 12
 
 
 def overlap_verdicts(result: Ranking) -> np.ndarray:
@@ -19,7 +20,7 @@ def overlap_legend(result: Ranking) -> list[str]:
     """A line for each verdict that some region has, such as "Overlap may be coincidence: 2, 4"."""
     numbers, verdicts = region_numbers(result), overlap_verdicts(result)
     return [
-        f"{verdict.capitalize()}: {numbers_in_words(list(numbers[verdicts == verdict]), 12)}"
+        f"{verdict.capitalize()}: {numbers_in_words(list(numbers[verdicts == verdict]), _MOST_LISTED)}"
         for verdict in (TOGETHER, COINCIDENCE)
         if (verdicts == verdict).any()
     ]

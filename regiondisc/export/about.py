@@ -17,13 +17,8 @@ from ..space.frame import Frame
 from ..version import program
 from .options import ExportOptions
 
-P_VALUE_MEANING = (
-    "A small p-value says only that the values are not arranged at random in space. Smooth natural "
-    "variation passes the test too. It names no cause, does not say that a region's edge is exact, and does "
-    "not allow for other settings tried before these."
-)
-_USED_IN_SCORING = ("beta",)  # the settings that matter to regions given in advance
-_IN_DETAILS = {"permutations": "shuffles"}  # settings whose automatic value has another name in the details
+P_VALUE_MEANING = "A small p names no cause, and knows nothing of the settings tried before."
+_USED_IN_SCORING = ("beta", "adjust_for", "background")  # the settings that apply to given regions
 
 
 def title_of(result: Ranking, options: ExportOptions) -> str:
@@ -98,7 +93,8 @@ def methods(result: Ranking) -> str:
     )
     if not result.searched:
         given = "The regions were given in advance, not searched for, and were not tested for significance."
-        return f"Regions of {result.n_used:,} points were scored {framework}. {ranking} {given}"
+        opening = f"Regions of {result.n_used:,} points were scored {framework}."
+        return " ".join([opening, ranking, given, *result.statistics_text])
     search = (
         f"The {settings.algorithm.title} algorithm looked for disjoint, contiguous regions, with random seed "
         f"{settings.seed}."
@@ -109,7 +105,18 @@ def methods(result: Ranking) -> str:
     )
     opening = f"We searched {result.n_used:,} points {framework}."
     return " ".join(
-        filter(None, [opening, ranking, search, settings.algorithm.description(), _testing(result), outlines])
+        filter(
+            None,
+            [
+                opening,
+                ranking,
+                search,
+                settings.algorithm.description(),
+                _testing(result),
+                *result.statistics_text,
+                outlines,
+            ],
+        )
     )
 
 
@@ -135,20 +142,22 @@ def _testing(result: Ranking) -> str:
         kept = f"Only regions with p ≤ {settings.alpha:g} are reported."
     else:
         kept = f"Regions with p > {settings.alpha:g} are listed too, and marked as possibly due to chance."
-    return " ".join([repeated, defined, kept, P_VALUE_MEANING])
+    return " ".join([repeated, defined, kept, result.p_value_meaning])
 
 
 def _parameter_rows(
     result: Ranking, item: Configurable, terse: bool = False, only: Collection[str] | None = None
 ) -> list[tuple[str, str]]:
     """An item's parameters as names and values. `terse` prefers symbols, and leaves out what is unset."""
-    rows, details = [], {} if item is result.measure else result.details
+    rows, details = [], {} if item is result.measure else _automatic_values(result)
     for name, declaration in item.parameters().items():
         if only is not None and name not in only:
             continue
-        value, title, drawn = getattr(item, name), declaration.title, details.get(_IN_DETAILS.get(name, name))
+        value, title, drawn = getattr(item, name), declaration.title, details.get(name)
         if value is None and isinstance(drawn, int | float):
             words = f"{_worded(result, declaration, float(f'{drawn:.5g}'))} (automatic)"
+        elif value is None and isinstance(drawn, str):
+            words = f"{drawn} (automatic)"
         else:
             words = _worded(result, declaration, value)
         if not terse:
@@ -156,6 +165,15 @@ def _parameter_rows(
         elif value not in (None, ()):
             rows.append((declaration.symbol or title[:1].lower() + title[1:], words))
     return rows
+
+
+def _automatic_values(result: Ranking) -> dict[str, Any]:
+    """What the search chose for the settings that were left open, by their names."""
+    return {
+        **result.details,
+        "permutations": result.details.get("shuffles"),
+        "null": result.settings.null_model.key,
+    }
 
 
 def _worded(result: Ranking, declaration: Parameter, value: Any) -> str:

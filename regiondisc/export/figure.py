@@ -132,6 +132,7 @@ def _caption(result: Ranking, options: ExportOptions, projection: Projection) ->
     sentences = [
         outlined if len(result.regions) else "No region was found.",
         "Faint ones, with any number in brackets, could be chance." if doubtful(result).any() else "",
+        f"The search allows for {result.allowed_for}." if result.allowed_for else "",
         *(f"{line}." for line in overlap_legend(result)),
         "" if numbered(result).all() else "Only the strongest are numbered.",
         projection.caption,

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..display.colours import doubtful
 from ..display.headings import heading
-from ..measures import Measure
+from ..display.verdicts import overlap_legend, overlap_verdicts
 from ..measures.shared.wording import percent
 from ..ranking import Ranking
 from ..version import program
@@ -19,7 +19,8 @@ from .charts import chart_svg
 from .figure import svg
 from .marks import marked
 from .options import ExportOptions
-from .tables import as_text, explained, ranking
+from .printed_tables import printed, ranking
+from .tables import explained
 
 MOST_LISTED, MOST_DETAILED = 200, 12
 
@@ -33,6 +34,7 @@ def report(result: Ranking, options: ExportOptions) -> bytes:
         program=program(),
         result=result,
         chance=int(doubtful(result).sum()),
+        overlaps=overlap_legend(result),
         map=_embedded(svg(result, options.replace(title=None, dpi=min(options.dpi, 200)))),
         ranked=_cells(ranking(result).head(MOST_LISTED)),
         details=[_detail(result, *region) for region in explained(result, MOST_DETAILED)],
@@ -46,15 +48,16 @@ def report(result: Ranking, options: ExportOptions) -> bytes:
 
 def _detail(result: Ranking, label: Hashable, number: Any) -> dict[str, Any]:
     chart = result.chart(label)
-    has_patterns = type(result.measure).ranked_patterns is not Measure.ranked_patterns
+    position = result.regions.index.get_loc(label)
     return {
         "number": number,
         "pattern": result.regions.at[label, "pattern"],
-        "chance": doubtful(result)[result.regions.index.get_loc(label)],
+        "chance": doubtful(result)[position],
+        "overlap": overlap_verdicts(result)[position],
         "sentence": result.sentence(label),
         "table": _cells(result.table(label)),
         "chart": chart and {"image": _embedded(chart_svg(chart)), "about": chart.y_title},
-        "patterns": has_patterns and _cells(result.patterns(label).head(5)),
+        "patterns": result.measure.has_patterns and _cells(result.patterns(label).head(5)),
         "contrasts": [_contrast(row) for row in result.contrasts(label, 4).itertuples()],
     }
 
@@ -64,7 +67,8 @@ def _contrast(row: Any) -> str:
         here, elsewhere = f"{row.value} in {percent(row.inside)} of the points here", percent(row.outside)
     else:
         here, elsewhere = f"{row.direction} here: median {row.inside:,.6g}", f"{row.outside:,.6g}"
-    return f"{row.column} is {here}, against {elsewhere} elsewhere."
+    explains = f" It explains {row.explained:.0%} of the excess." if pd.notna(row.explained) else ""
+    return f"{row.column} is {here}, against {elsewhere} elsewhere.{explains}"
 
 
 def _embedded(drawing: bytes) -> str:
@@ -73,7 +77,8 @@ def _embedded(drawing: bytes) -> str:
 
 def _cells(table: pd.DataFrame) -> dict[str, Any]:
     """A table as the template takes it: each column's heading, help and alignment, and rows of text."""
+    cells = printed(table)
     return {
-        "columns": [(*heading(str(name)), values.dtype.kind in "iuf") for name, values in table.items()],
-        "rows": list(zip(*(as_text(str(name), values) for name, values in table.items()), strict=True)),
+        "columns": [(*heading(str(name)), table[name].dtype.kind in "iuf") for name in cells],
+        "rows": list(zip(*cells.values(), strict=True)),
     }

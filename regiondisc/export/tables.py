@@ -10,7 +10,6 @@ import shapely
 
 from .. import columns
 from ..core.metadata import Metadata
-from ..display.headings import is_share, number_format
 from ..display.numbering import region_numbers
 from ..errors import notify
 from ..ranking import Ranking
@@ -28,13 +27,6 @@ def region_table(result: Ranking, footprints: bool = False) -> gpd.GeoDataFrame:
     if footprints:
         table = table.set_geometry(result.footprints.array)
     return simple_types(table.reset_index(drop=True))
-
-
-def ranking(result: Ranking) -> pd.DataFrame:
-    """The regions for a reader: numbered, without shapes, and without columns that are empty."""
-    table = attributes(result.regions).dropna(axis=1, how="all")
-    table.insert(0, "region", region_numbers(result).astype(str))
-    return table
 
 
 def point_table(result: Ranking, coordinates: bool = False) -> gpd.GeoDataFrame:
@@ -77,21 +69,6 @@ def explained(result: Ranking, most: int) -> list[tuple[Any, Any]]:
 def attributes(table: pd.DataFrame) -> pd.DataFrame:
     """The table without its shapes."""
     return pd.DataFrame(table).drop(columns="geometry", errors="ignore")
-
-
-def as_text(name: str, values: pd.Series) -> list[str]:
-    """A column's cells as they are printed.
-
-    >>> as_text("share", pd.Series([0.256, None])), as_text("n_points", pd.Series([1200]))
-    (['25.6%', '–'], ['1,200'])
-    """
-    kind = values.dtype.kind
-    spec = number_format(name, values)[1:] if kind == "f" else "," if kind in "iu" else ""
-    spec = ".1%" if is_share(name, values) else spec
-    cells = values.map({True: "yes", False: "no"}) if kind == "b" else values
-    return [
-        "–" if missing else format(cell, spec) for cell, missing in zip(cells, values.isna(), strict=True)
-    ]
 
 
 def simple_types(table: Any) -> Any:

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regiondisc.display.colours import colour_by
+import regiondisc as rd
+from regiondisc.display.colours import CATEGORIES, colour_by, region_colouring
+from tests.export import cases
 
 
 def labels_of(values, **options):
@@ -41,3 +43,21 @@ def test_rare_categories_share_one_colour():
 
 def test_the_legend_escapes_names():
     assert "<img" not in colour_by(pd.Series(["<img src=x>"]), "<img src=y>").legend()
+
+
+@pytest.mark.parametrize("measure", [rd.Hotspot("a"), rd.BernoulliScan("a", direction="both")])
+def test_raised_is_red_and_lowered_is_blue_whichever_ranks_first(measure):
+    points = cases.found().points
+    for labels in (cases.found().labels + 1, -cases.found().labels):
+        result = rd.evaluate(points, measure, labels)
+        colouring = region_colouring(result)
+        raised = points["a"].groupby(labels).mean()[result.regions.index] > points["a"].mean()
+        assert list(colouring.rgb[colouring.codes, 0] > 200) == list(raised)
+
+
+def test_a_column_named_like_a_side_does_not_choose_the_colour():
+    points = cases.found().points.assign(
+        **{"hot water": cases.found().points["a"], "b": cases.found().points["a"]}
+    )
+    colouring = region_colouring(rd.evaluate(points, rd.Colocation(["hot water", "b"]), cases.found().labels))
+    assert colouring.colours[colouring.codes[0]] == CATEGORIES[0]
