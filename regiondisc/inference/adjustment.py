@@ -19,6 +19,7 @@ from .regression import BINOMIAL, NORMAL, POISSON, Family
 _FEWEST_PER_GROUP = 5  # points for each category of a covariate, on average
 _FEWEST_PER_SQUARE = 10  # points in a square as wide as the background, on average
 _MOST_SQUARES = 20_000
+_FINEST = 1e-5  # of the map's length: the narrowest trend whose lattice can be numbered
 _ANOMALY_WIDTH = 0.25  # of the background's width: the scale at which anomalies are looked for
 _ANOMALOUS = 2.5  # the local standard score at which a point's weight in the trend is halved
 _ROBUST_ROUNDS = 4
@@ -155,17 +156,24 @@ def _robust_weights(local: sparse.csr_array, residuals: np.ndarray, variances: n
     return 1 / (1 + (scores / (_ANOMALOUS * typical)) ** 6)
 
 
-def _check_width(coordinates: np.ndarray, width: float, frame: Frame) -> None:
-    def fits(width: float) -> bool:
-        squares = len(pd.DataFrame(np.round(coordinates / width)).drop_duplicates())
-        return squares <= min(max(len(coordinates) / _FEWEST_PER_SQUARE, 1), _MOST_SQUARES)
+def suggested_width(xy: np.ndarray, frame: Frame) -> float:
+    """A first width for a regional trend: about a third of the map's length, or more for few points."""
+    coordinates = flattened(frame.cartesian(xy[np.isfinite(xy).all(axis=1)]))
+    return _wide_enough(coordinates, float(f"{np.ptp(coordinates[:, 0]) / 3:.1g}") or 1.0)
 
-    least = max(width, 1e-5 * np.ptp(coordinates, axis=0).max())
-    while not fits(least):
-        least *= 1.5
-    if least > width:
-        given, needed = (distance(each, frame) for each in (width, float(f"{1.05 * least:.2g}")))
+
+def _wide_enough(coordinates: np.ndarray, width: float) -> float:
+    """The width, or a larger round one if squares of that width would hold too few points."""
+    most = min(max(len(coordinates) / _FEWEST_PER_SQUARE, 1), _MOST_SQUARES)
+    width = max(width, _FINEST * np.ptp(coordinates, axis=0).max())
+    while len(pd.DataFrame(np.round(coordinates / width)).drop_duplicates()) > most:
+        width = float(f"{1.5 * width:.2g}")
+    return width
+
+
+def _check_width(coordinates: np.ndarray, width: float, frame: Frame) -> None:
+    if (least := _wide_enough(coordinates, width)) > width:
         raise InputError(
-            f"A background {given} wide is too narrow for these points: the trend would follow any anomaly. "
-            f"Give {needed} or more."
+            f"A regional trend {distance(width, frame)} wide is too narrow for these points: it would follow "
+            f"any anomaly. Give {distance(least, frame)} or more."
         )

@@ -42,9 +42,7 @@ def overlap_test(draws: int) -> str:
 
 def p_value_meaning(model: NullModel) -> str:
     """What a small p-value does and does not say."""
-    return (
-        f"A small p says {model.meaning}. It names no cause, and knows nothing of the settings tried before."
-    )
+    return f"A small p says {model.meaning}. It names no cause, and ignores the settings tried before."
 
 
 def overlap(p_together: float, alpha: float) -> str:

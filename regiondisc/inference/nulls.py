@@ -43,7 +43,7 @@ class Permutation(NullModel):
 
     key = "shuffle"
     description = "the locations stay in place and the values are redistributed among them"
-    meaning = "that the values really differ there, whether from a local cause or as part of a smooth trend"
+    meaning = "that the values really differ there, be it locally or in a wider trend"
 
     def sampler(self, measure: Measure, tally: Tally, space: Space, sums: np.ndarray) -> Sampler:
         return measure.null(tally, space, _shuffle(tally, space, sums))

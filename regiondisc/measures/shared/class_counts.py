@@ -171,7 +171,7 @@ class ClassCounts:
         }
         spreads = [_spread(region, each.column, outside) for each in self.classes]
         intervals = [region.interval(self.multiplier_figure(each)) for each in range(len(self.members))]
-        figures = pd.DataFrame(table).join(pd.DataFrame(intervals)).assign(**own)
+        figures = pd.DataFrame(table).assign(**own).join(pd.DataFrame(intervals))
         return figures.join(pd.DataFrame(spreads).dropna(axis=1, how="all"))
 
     def bars(self, region: Region, chosen: Sequence[int], reference: tuple[str, float]) -> Chart:

@@ -19,6 +19,7 @@ from .. import state
 from ..widgets.charts import show_chart, show_heat_map
 from ..widgets.tables import show_table
 from ..widgets.text import counted, plain
+from .allow_for import allow_for
 
 MOST_ROWS = 10_000
 
@@ -26,6 +27,8 @@ MOST_ROWS = 10_000
 def show_sentence(result: Result, region: int) -> None:
     """Why the region is interesting, in plain words."""
     doubt = " :orange-badge[could be chance]" if doubtful(result)[region] else ""
+    if result.settings.has_p_together and result.regions["p_together"][region] > result.settings.alpha:
+        doubt += " :gray-badge[overlap may be coincidence]"
     with st.container(key="sentence", border=True):
         st.markdown(f"**Region {region_number(region)}.**{doubt} {plain(_asked(result, 'sentence', region))}")
 
@@ -93,15 +96,26 @@ def _contrasts(result: Result, region: int) -> None:
         st.caption("The layer has no other columns to compare.")
         return
     st.caption(
-        "The columns outside your question that differ most here. One of them may be the real reason for "
-        "the region. To find out, keep only comparable rows: that makes a new layer and searches it."
+        "The columns outside your question, by how much of this region each explains by itself. One of them "
+        "may be its real reason, or only share its cause. To find out, allow for it, or keep only comparable "
+        "rows, which makes a new layer."
     )
     for place, row in enumerate(contrasts.itertuples()):
-        bar, words, *buttons = st.columns([1, 5, 2, 2], vertical_alignment="center")
-        bar.progress(min(max(row.difference, 0.0), 1.0))
-        told, filters = (_category if row.direction == "more often" else _number)(row, result.points)
+        bar, words, *buttons = st.columns([1.5, 4.5, 2, 2, 2], vertical_alignment="center")
+        if not math.isnan(row.explained):
+            bar.progress(row.explained, f"explains {row.explained:.0%}")
+        told, filters = (_category if pd.notna(row.value) else _number)(row, result.points)
         words.markdown(f"**{plain(row.column)}** {plain(told)}")
-        for side, (label, step) in enumerate(filters.items()):
+        if result.measure.adjustable:
+            buttons[0].button(
+                "Allow for this",
+                f"allow-{place}",
+                on_click=allow_for,
+                args=(row.column,),
+                size="small",
+                width="stretch",
+            )
+        for side, (label, step) in enumerate(filters.items(), 1):
             key = f"filter-{place}-{side}"
             buttons[side].button(
                 plain(f"Keep {label}"),
