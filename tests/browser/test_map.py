@@ -19,4 +19,4 @@ def test_a_small_regions_number_can_be_clicked(dashboard, tmp_path):
     rim = shown[shown[:, 1] <= shown[:, 1].min() + 1]
     dashboard.click_map(rim[:, 0].mean(), rim[:, 1].min() + 8)
     assert sentence(dashboard).startswith(f"Region {other + 1}.")
-    assert "Thin line: convex hull" in dashboard.text()
+    assert "— hull" in dashboard.text()

@@ -72,7 +72,7 @@ def test_what_is_typed_without_enter_is_downloaded_and_kept(dashboard):
     dashboard.wait().click("Footprints only").page.reload()
     drawing = dashboard.wait().download("SVG").decode()
     assert all(each in drawing for each in ("Typed title", "Typed credit", 'width="360pt"', 'id="hulls"'))
-    assert "convex hull" in dashboard.wait().go("Discover").page.locator(".legend").first.inner_text()
+    assert "— hull" in dashboard.wait().go("Discover").page.locator(".legend").first.inner_text()
 
 
 def test_a_downloads_notice_reaches_the_page(dashboard, tmp_path):

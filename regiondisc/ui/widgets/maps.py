@@ -45,6 +45,11 @@ from ...display.verdicts import overlap_legend
 from ...result import Result
 from .media import served_url
 
+_SMALL = "font-size:.75rem;align-self:center"
+_HULL_KEY = (
+    '<span title="The convex hull. Only the filled footprint is the region.">— hull</span>'
+)
+
 
 def show_map(
     points: gpd.GeoDataFrame,
@@ -179,12 +184,14 @@ def _clicked(key: str, on_select: Callable[[int], None]) -> None:
 def _show_legend(
     place: Placed, result: Result | None, colours: str, outlines: Sequence[Outlines], hulls: bool
 ) -> None:
-    parts = [colours]
-    if result is not None and len(result.regions):
-        notes = ["Thin line: convex hull" * hulls, "Faint: could be chance" * bool(doubtful(result).any())]
-        parts += [f"<span>{html.escape(note)}</span>" for note in [*notes, *overlap_legend(result)] if note]
     extra = Colouring("", np.arange(len(outlines)), [o.colour for o in outlines], [o.label for o in outlines])
+    parts, notes = [colours, extra.legend("0")], []
+    if result is not None and len(result.regions):
+        parts += [_HULL_KEY] if hulls else []
+        notes += ["Faint: could be chance"] if doubtful(result).any() else []
+        notes += overlap_legend(result)
     credit = "No CRS: a plain plane" if place.canvas.kind == "plane" else BASEMAP_CREDIT
-    parts += [extra.legend("0"), f'<span style="margin-left:auto;opacity:.6">{credit}</span>']
+    parts += [f'<span style="{_SMALL}">{html.escape(note)}</span>' for note in notes]
+    parts.append(f'<span style="{_SMALL};margin-left:auto;opacity:.6">{credit}</span>')
     style = "display:flex;flex-wrap:wrap;gap:0 .9em;font-size:.875rem;margin-top:-.5rem"
     st.html(f'<div class="legend" style="{style}">{"".join(parts)}</div>')
