@@ -55,7 +55,15 @@ def kind(values: pd.Series) -> Kind:
 
 
 def numbers(table: pd.DataFrame, name: str) -> np.ndarray:
-    """A numeric or boolean column as floats, with NaN for missing and infinite values."""
+    """A numeric or boolean column as floats, with NaN for missing and infinite values.
+
+    Parameters
+    ----------
+    table
+        Any layer or table.
+    name
+        The column. A censored value gives its limit: see `censored`.
+    """
     values = column(table, name)
     if kind(values) not in ("number", "boolean"):
         raise InputError(
@@ -115,8 +123,9 @@ class Levelled:
 def levelled(table: pd.DataFrame, name: str) -> Levelled:
     """Remove the differences between detection limits, which follow survey batches and not geology.
 
-    A limit is too rare to set the level when under 1% of the known values carry it or a higher one,
-    and levelling to it would tie more measured values than that. Those few values become missing.
+    All values under the highest limit become half of it. A rare high limit is passed over, and its few values
+    become missing instead: that is when under 1% of the known values carry it or a higher one, and more
+    measured values than that lie under it.
     """
     values, below = numbers(table, name), censored(table, name)
     below &= ~np.isnan(values)

@@ -9,7 +9,8 @@ from ..layers.read import ReadError, ReadOptions
 from ..samples import SAMPLES
 from .flags import add_declared, given
 
-_UNDECLARED = {
+# The options that `ReadOptions` gives no `Parameter`, since they take values of several types.
+_PLAIN_FLAGS = {
     "layer": "A layer, sheet or table, by name or by position from 0.",
     "crs": "The coordinate system, such as EPSG:28992, or 'plane'.",
 }
@@ -21,7 +22,7 @@ def add_source(parser: argparse.ArgumentParser) -> None:
     either.add_argument("source", nargs="?", metavar="FILE", help="A file of points, or a database's URL.")
     either.add_argument("--sample", choices=SAMPLES, help="A sample, in place of a file.")
     group = parser.add_argument_group("reading (worked out from the file unless given)")
-    for name, purpose in _UNDECLARED.items():
+    for name, purpose in _PLAIN_FLAGS.items():
         group.add_argument(f"--{name}", help=purpose)
     add_declared(group, ReadOptions)
 
@@ -34,7 +35,7 @@ def source_inputs(arguments: argparse.Namespace) -> list[str]:
 def load_layer(arguments: argparse.Namespace) -> Layer:
     """Read the source. A number for --layer is a position, unless a layer has it for its name."""
     options = ReadOptions(
-        **given(arguments, ReadOptions), **{name: getattr(arguments, name) for name in _UNDECLARED}
+        **given(arguments, ReadOptions), **{name: getattr(arguments, name) for name in _PLAIN_FLAGS}
     )
     if arguments.sample:
         if options != ReadOptions():

@@ -72,7 +72,19 @@ def from_sample(name: str) -> Layer:
 def from_source(
     source: Source, options: ReadOptions | None = None, shape: Holds = "points", name: str | None = None
 ) -> Layer:
-    """Read a path, uploads or a database. The name defaults to that of the file or table."""
+    """Read a layer from a path, uploads or a database.
+
+    Parameters
+    ----------
+    source
+        A path, a database's URL, an `Upload`, a list of uploads (a Shapefile's parts), or a `Database`.
+    options
+        What the reader should not work out for itself.
+    shape
+        ``"points"``, ``"features"``, ``"table"`` or ``"raster"``.
+    name
+        The layer's name. By default, that of the file or table.
+    """
     source, options = as_source(source), options or ReadOptions()
     data, report, set_aside = _read(source, options, shape)
     if isinstance(source, Database):
@@ -90,7 +102,17 @@ def from_source(
 
 
 def from_step(step: Step, *inputs: Layer, name: str | None = None) -> Layer:
-    """Apply a step to layers. The name defaults to that of the first."""
+    """Apply a step to layers.
+
+    Parameters
+    ----------
+    step
+        The step, with its parameters.
+    *inputs
+        The layers that it needs, in order.
+    name
+        The new layer's name. By default, that of the first input.
+    """
     outcome = step.apply(*(layer.data for layer in inputs))
     node = StepNode(step, tuple(layer.node for layer in inputs))
     parse(node.to_origin())  # What cannot be rebuilt is refused now, not when the recipe is needed.
@@ -109,7 +131,14 @@ def from_step(step: Step, *inputs: Layer, name: str | None = None) -> Layer:
 def rebuild(origin: Origin, resolve: Resolver, name: str | None = None) -> Layer:
     """Make a layer again from its origin, refusing sources that have changed.
 
-    Nothing is opened but what `resolve` returns for each source: see `from_disk` and `from_uploads`.
+    Parameters
+    ----------
+    origin
+        A layer's `origin`.
+    resolve
+        Gives the files for each source: see `from_disk` and `from_uploads`. Nothing else is opened.
+    name
+        The layer's name. By default, that of its first source.
     """
     root = parse(origin)
     made: dict[Node, Layer] = {}

@@ -14,8 +14,36 @@ PLANE = "plane"
 class ReadOptions(Configurable):
     """How to read a source. Whatever is left at None is worked out from the source itself.
 
-    `layer` is a layer, sheet or table, by name or by position from 0. `crs` is anything pyproj accepts,
-    or ``"plane"`` for coordinates that are not on the Earth.
+    Parameters
+    ----------
+    layer
+        A layer, sheet or table, by name or by position from 0; or a range, as in ``"Soils/A3:F90"``.
+    query
+        A SELECT statement, for a database.
+    crs
+        The system that the numbers are in: anything that pyproj accepts, or ``"plane"`` for none.
+    encoding
+        The encoding of text, such as ``"cp1251"``.
+    x, y
+        The coordinate columns. `x` alone names a column of shapes, or of "latitude, longitude" pairs.
+    swap_axes
+        Whether x and y are the other way round.
+    positive_west
+        Whether 100 means 100° W.
+    keep_zero
+        Whether to keep rows at (0, 0).
+    header_row
+        The row of column names, from 1. 0 means that there is none.
+    separator, decimal
+        What stands between the cells of a row, and the decimal mark.
+    day_first
+        Whether 01/02/2024 is in February.
+    negative_limits
+        Whether -0.5 means <0.5.
+    verbatim
+        Columns that are not read as numbers, dates, missing values or marks of censoring.
+    fill_down
+        Whether blank coordinates, and the station cells beside them, repeat the row above.
     """
 
     layer: str | int | None = None

@@ -38,11 +38,11 @@ def _call(node: Node, names: Mapping[Node, str]) -> str:
     if isinstance(node, SourceNode):
         source = f"rd.Database({node.path!r})" if node.kind == "database" else repr(node.path)
         return _written(_READERS[node.shape], [source], node.to_origin()["options"])
-    declared = node.step.parameters()
+    parameters = node.step.parameters()
     options = {
         name: value
         for name, value in node.step.to_dict().items()
-        if getattr(node.step, name) != declared[name].default
+        if getattr(node.step, name) != parameters[name].default
     }
     return _written(node.step.function, [names[each] for each in node.inputs], options)
 

@@ -41,8 +41,22 @@ __all__ = [
 def load(source: Source, options: ReadOptions | None = None, shape: Shape = "points") -> Loaded:
     """Read a source, and return its data with a report and the rows set aside.
 
-    `shape` says what to make of it: ``"points"``, ``"features"`` (polygons and lines keep their shape), or a
-    ``"table"`` with no geometry. A source that cannot be read raises `ReadError`, an `InputError`.
+    A source that cannot be read raises `ReadError`, an `InputError`.
+
+    Parameters
+    ----------
+    source
+        A path, a database's URL, an `Upload`, a list of uploads (a Shapefile's parts), or a `Database`.
+    options
+        What the reader should not work out for itself.
+    shape
+        What to make of it: ``"points"``, ``"features"`` (polygons and lines keep their shape), or a
+        ``"table"`` with no geometry.
+
+    Returns
+    -------
+    Loaded
+        Its `data`, its `report`, and the rows `set_aside`, each with its reason.
     """
     reading = Reading(options or ReadOptions(), shape)
     try:
@@ -64,20 +78,43 @@ def load(source: Source, options: ReadOptions | None = None, shape: Shape = "poi
 def read_points(source: Source, **options: Any) -> gpd.GeoDataFrame:
     """Read a file or a database as points, indexed from 0 in the order of the source.
 
-    The keywords are those of `ReadOptions`. The commonest are `x` and `y` (the coordinate columns), `crs`,
-    and `layer` (a layer, sheet or table, by name or position). What was assumed or set aside is reported
-    as warnings; `load` returns the full report and the rows themselves.
+    What was assumed or set aside is reported as warnings; `load` returns the full report and the rows.
+
+    Parameters
+    ----------
+    source
+        A path, a database's URL, an `Upload`, a list of uploads (a Shapefile's parts), or a `Database`.
+    **options
+        The fields of `ReadOptions`. The commonest are `x` and `y` (the coordinate columns), `crs`, and
+        `layer` (a layer, sheet or table, by name or position).
+
+    Returns
+    -------
+    GeoDataFrame
+        A column with censored values holds their limits, and is followed by ``<column>_qualifier``.
     """
     return _read(source, options, "points")
 
 
 def read_features(source: Source, **options: Any) -> gpd.GeoDataFrame:
-    """Like `read_points`, but polygons and lines keep their shape."""
+    """Read a file or a database as shapes. Unlike in `read_points`, polygons and lines keep their shape.
+
+    Parameters
+    ----------
+    source, **options
+        As for `read_points`.
+    """
     return _read(source, options, "features")
 
 
 def read_table(source: Source, **options: Any) -> pd.DataFrame:
-    """Like `read_points`, for a table that needs no coordinates."""
+    """Read a table that needs no coordinates, such as a laboratory's results.
+
+    Parameters
+    ----------
+    source, **options
+        As for `read_points`.
+    """
     return _read(source, options, "table")
 
 

@@ -27,14 +27,28 @@ _URL_EXAMPLE = "Write it as postgresql://user:password@host/database, or sqlite:
 
 @dataclass(frozen=True)
 class Upload:
-    """A file held in memory. Pass a Shapefile's parts as a list of uploads."""
+    """A file held in memory. Pass a Shapefile's parts as a list of uploads.
+
+    Parameters
+    ----------
+    name
+        The file's name, whose extension helps to tell its format. Nothing is opened by it.
+    content
+        The file's bytes.
+    """
 
     name: str
     content: bytes = field(repr=False)
 
 
 class Database:
-    """A SQLite or PostGIS database, by SQLAlchemy URL. `name` is the URL without its password."""
+    """A SQLite or PostGIS database, by SQLAlchemy URL. `name` is the URL without its password.
+
+    Parameters
+    ----------
+    url
+        ``postgresql://user:password@host/database`` or ``sqlite:///path/to/file.db``.
+    """
 
     def __init__(self, url: str) -> None:
         parsed = _parse_url(url)

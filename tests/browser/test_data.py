@@ -158,7 +158,8 @@ def test_a_postgis_table_is_chosen_and_read(dashboard):
     with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
         connection.exec_driver_sql(
             """DROP SCHEMA IF EXISTS page CASCADE; CREATE SCHEMA page; CREATE TABLE page.notes (a text);
-            CREATE MATERIALIZED VIEW page.wells AS SELECT i, CASE WHEN i < 4 THEN '<1' ELSE i::text END AS "As",
+            CREATE MATERIALIZED VIEW page.wells AS
+              SELECT i, CASE WHEN i < 4 THEN '<1' ELSE i::text END AS "As",
               ST_Point(500000 + 100 * i, 7000000, 32635) FROM generate_series(1, 9) AS i"""
         )
     dashboard.open("data").click("Database").fill("Database address", url)

@@ -26,7 +26,8 @@ from .partial import alert_if_partial
 from .records import from_arrow
 from .tabular.lines import decode
 
-# How each format starts. The binary ones have an early NUL, which ends other drivers' search for their marks.
+# How each format starts. GDAL's text drivers stop looking at a NUL byte, so they cannot claim a binary file
+# that has one this early.
 _XML = rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(\w+:)?"
 _FORMATS = {
     ".shp": ("Shapefile", rb"\0\0\x27\x0a"),
@@ -45,7 +46,7 @@ _REFERS_ELSEWHERE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _DAMAGED = (DataLayerError, DataSourceError, IndexError, sqlite3.Error, shapely.errors.ShapelyError)
-_NO_LANGUAGE = (b"\0", b"\x57")  # 0x57 says only "that of the writer's system".
+_NO_LANGUAGE = (b"\0", b"\x57")  # 0x57 means the code page of whichever computer wrote the file.
 # The layout that GDAL finds is written beside the copy, so that the file is scanned only once.
 _OPEN_OPTIONS = {".gml": {"DOWNLOAD_SCHEMA": "NO", "WRITE_GFS": "YES"}}
 

@@ -126,7 +126,7 @@ def _from_text(
     column = trimmed(column)
     if sample and all(
         re.fullmatch(r'="\d+"', cell) for cell in sample
-    ):  # How exports shield zeros from Excel.
+    ):  # Some exports write ="007", so that Excel keeps the zeros.
         return column.str.replace(r'^="(.*)"$', r"\1", regex=True), None
     dates = parse_dates(name, column, sample, reading)
     return _booleans_or_text(name, column, sample) if dates is None else dates, None

@@ -17,9 +17,9 @@ from .degrees import fit_degrees, known_sample
 from .zones import in_row_systems
 
 _POINT, _MULTIPOINT = 0, 4
-_SMALL_PLOT = 1000  # A local grid this near its origin can well start there.
+_LOCAL_GRID = 1000  # With other points within this distance of it, (0, 0) is a real place on a plane.
 _BESIDE_ORIGIN = {True: 0.1, False: 10}  # How far placeholders stray from (0, 0), in degrees or in metres.
-_NOWHERE = 1e30  # Shapefiles write an empty point as the lowest float.
+_NO_COORDINATE = 1e30  # Shapefiles write an empty point as the lowest float.
 _BATCH = 4096
 
 
@@ -33,8 +33,8 @@ def locate(
         xy = places.xy
     else:
         table, shapes = _flattened(table, shapes, reading)
-        xy = _anchors(shapes)
-    xy = np.where(np.abs(xy) < _NOWHERE, xy, np.nan)
+        xy = _inner_points(shapes)
+    xy = np.where(np.abs(xy) < _NO_COORDINATE, xy, np.nan)
     reading.report.sample = few_points(_oriented(xy, bool(reading.options.swap_axes), False)).tolist()
     crs = settle_crs(table, places, xy, reading)
     degrees = crs is not None and crs.is_geographic
@@ -119,7 +119,7 @@ def _flattened(table: pd.DataFrame, shapes: np.ndarray, reading: Reading) -> tup
     return table, shapes
 
 
-def _anchors(shapes: np.ndarray) -> np.ndarray:
+def _inner_points(shapes: np.ndarray) -> np.ndarray:
     """A point within each shape, or NaN."""
     extended = shapely.get_type_id(shapes) > _POINT
     points = shapes.copy()
@@ -166,7 +166,7 @@ def _origin_belongs(others: np.ndarray, degrees: bool) -> bool:
     nearest = np.hypot(*others.T).min()
     extent = np.hypot(*np.subtract(*np.percentile(others, [99, 1], axis=0)))
     on_grid = ((others == 0).sum(axis=0) >= 2).all() and len(np.unique(others[:, 0])) <= len(others) / 2
-    reach = max(3 * extent / np.sqrt(len(others)), 0 if degrees else _SMALL_PLOT)
+    reach = max(3 * extent / np.sqrt(len(others)), 0 if degrees else _LOCAL_GRID)
     return bool(on_grid or nearest <= (min(reach, 1) if degrees else reach))
 
 

@@ -1,11 +1,11 @@
 """Coordinate systems that a table names in its own columns, and where a system puts coordinates."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pyproj import CRS, Transformer
-from pyproj.aoi import AreaOfUse
 from pyproj.crs import ProjectedCRS
 from pyproj.crs.coordinate_operation import UTMConversion
 from pyproj.exceptions import CRSError, ProjError
@@ -118,18 +118,19 @@ def landing(xy: np.ndarray, crs: CRS) -> np.ndarray:
     """Roughly where a system puts coordinates, in degrees from Greenwich; NaN if that is off the globe."""
     base = crs.geodetic_crs
     assert base is not None and base.prime_meridian is not None
+    meridian = base.prime_meridian
     try:
         x, y = Transformer.from_crs(crs, base, always_xy=True).transform(*xy.T) if crs.is_projected else xy.T
     except ProjError:
         return np.full_like(xy, np.nan)
     lonlat = np.degrees(np.column_stack([x, y]) * base.axis_info[0].unit_conversion_factor)
-    lonlat[:, 0] += np.degrees(base.prime_meridian.longitude * base.prime_meridian.unit_conversion_factor)
+    lonlat[:, 0] += np.degrees(meridian.longitude * float(meridian.unit_conversion_factor))
     lonlat[~(np.abs(lonlat) <= (360, 90)).all(axis=1)] = np.nan
     lonlat[:, 0] = (lonlat[:, 0] + 180) % 360 - 180
     return lonlat
 
 
-def share_within(lonlat: np.ndarray, area: AreaOfUse | None, margin: float) -> float:
+def share_within(lonlat: np.ndarray, area: Any, margin: float) -> float:
     """The share of points in a system's area of use, or within `margin` degrees of it."""
     west, south, east, north = area.bounds if area else (-180, -90, 180, 90)
     width = east - west if east >= west else east - west + 360

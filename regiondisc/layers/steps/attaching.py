@@ -18,13 +18,13 @@ from .base import ANY_KIND, Outcome, share
 
 @dataclass(frozen=True, eq=False)
 class NewColumn:
-    """A column to add. If the user `insists` on its name, a clash is an error; otherwise it is numbered."""
+    """A column to add. A name in use is an error if `named_by_user`, and otherwise gets a number."""
 
     name: str
     values: Any
     unit: str = ""
     marks: Any = None
-    insists: bool = False
+    named_by_user: bool = False
     coordinate: bool = False
 
 
@@ -45,7 +45,7 @@ def prefix_parameter() -> Any:
 
 def named(name: str | None, fallback: str, values: Any, unit: str = "", marks: Any = None) -> NewColumn:
     """A column under the user's name for it, or else the fallback."""
-    return NewColumn(name or fallback, values, unit, marks, insists=name is not None)
+    return NewColumn(name or fallback, values, unit, marks, named_by_user=name is not None)
 
 
 def free_name(name: str, taken: Collection[Any]) -> str:
@@ -76,7 +76,7 @@ def with_columns(table: pd.DataFrame, new: Iterable[NewColumn], report: LoadRepo
     units, coordinates = Metadata(table).units, Metadata(table).coordinates
     for each in new:
         name = free_name(each.name, [*table.columns, *added])
-        if name != each.name and each.insists:
+        if name != each.name and each.named_by_user:
             raise InputError(f"The name {each.name!r} is in use. Choose another for the new column.")
         if name != each.name:
             report.assumed.append(f"The name {each.name!r} is in use, so the new column is {name!r}.")
@@ -129,13 +129,13 @@ def nullable(values: pd.Series) -> pd.Series:
 
 
 def attached(
-    table: pd.DataFrame, new: Iterable[NewColumn], matched: np.ndarray, claim: str, *assumed: str
+    table: pd.DataFrame, new: Iterable[NewColumn], matched: np.ndarray, predicate: str, *assumed: str
 ) -> Outcome:
     """The outcome of adding columns that are empty where a row is not `matched`.
 
-    `claim` ends the sentence "3 of 5 points ...".
+    `predicate` ends the sentence "3 of 5 points ...".
     """
-    count = f"{share(matched, 'points' if hasattr(table, 'active_geometry_name') else 'rows')} {claim}."
+    count = f"{share(matched, 'points' if hasattr(table, 'active_geometry_name') else 'rows')} {predicate}."
     report = LoadReport(assumed=list(assumed))
     if matched.all():
         report.found.append(count)

@@ -1,4 +1,4 @@
-"""What every step has in common: declared parameters, checked inputs, and a report."""
+"""What every step has in common: parameters, checked inputs, and a report."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal

@@ -155,6 +155,17 @@ def filter_range(
     """The rows whose value lies in a range, ends included.
 
     A limit counts only where it settles the question: ``<6`` is at most 10, while ``<50`` is unknown.
+
+    Parameters
+    ----------
+    table
+        Any layer or table.
+    column
+        A column of numbers.
+    at_least, at_most
+        The ends of the range. None leaves that end open.
+    keep_unknown
+        Whether to keep the rows that cannot be judged, because the value is missing or is a limit.
     """
     return FilterRange(column, at_least, at_most, keep_unknown)(table)
 
@@ -162,16 +173,41 @@ def filter_range(
 def filter_values(
     table: pd.DataFrame, column: str, values: Iterable[Any], exclude: bool = False, keep_unknown: bool = False
 ) -> Any:
-    """The rows that hold one of the values or, with `exclude`, those that hold another."""
+    """The rows that hold one of the values or, with `exclude`, those that hold another.
+
+    Parameters
+    ----------
+    table
+        Any layer or table.
+    column
+        The column to judge the rows by.
+    values
+        The values to look for.
+    exclude
+        Whether to keep the other rows instead.
+    keep_unknown
+        Whether to keep the rows that cannot be judged, because the value is missing or is a limit.
+    """
     return FilterValues(column, values, exclude, keep_unknown)(table)  # type: ignore[arg-type]
 
 
 def filter_dates(
     table: pd.DataFrame, column: str, start: Any = None, end: Any = None, keep_unknown: bool = False
 ) -> Any:
-    """The rows from the start of one year, month, day or moment to the end of another, by the column's clock.
+    """The rows from the start of one year, month, day or moment to the end of another.
 
-    Each end is a date or ISO text such as ``"2020-03"``.
+    Times are compared as the column gives them, without regard to time zones.
+
+    Parameters
+    ----------
+    table
+        Any layer or table.
+    column
+        A column of dates.
+    start, end
+        Each a date, or ISO text such as ``"2020-03"``. None leaves that end open.
+    keep_unknown
+        Whether to keep the rows without a date.
     """
     ends = [str(each) if isinstance(each, datetime.date | int) else each for each in (start, end)]
     return FilterDates(column, ends[0], ends[1], keep_unknown)(table)
@@ -182,7 +218,14 @@ def filter_box(
 ) -> Any:
     """The points in a box, edges included. West 170 and east -170 is a box across the antimeridian.
 
-    The edges are degrees whatever the CRS, unless there is none or `own_units` is set.
+    Parameters
+    ----------
+    points
+        A layer of points.
+    west, south, east, north
+        The box's edges: degrees whatever the CRS, unless there is none or `own_units` is set.
+    own_units
+        Whether the edges are eastings and northings in the layer's own coordinates.
     """
     return FilterBox(west, south, east, north, own_units)(points)
 

@@ -45,7 +45,7 @@ class AttachNearest(Step):
         rows, distance = near.nearest(self.within)
         new = copied(other, self.columns, rows, self.prefix)
         new.append(NewColumn(f"{self.prefix or ''}distance", distance, near.unit))
-        return attached(points, new, rows >= 0, _nearest_claim(points, distance), *near.assumed)
+        return attached(points, new, rows >= 0, _distances_in_words(points, distance), *near.assumed)
 
 
 class AttachDistance(Step):
@@ -62,7 +62,7 @@ class AttachDistance(Step):
         near = Neighbours(points, other)
         rows, distance = near.nearest()
         new = named(self.name, "distance", distance, near.unit)
-        return attached(points, [new], rows >= 0, _nearest_claim(points, distance), *near.assumed)
+        return attached(points, [new], rows >= 0, _distances_in_words(points, distance), *near.assumed)
 
 
 class CountWithin(Step):
@@ -115,26 +115,73 @@ def attach_nearest(
     """Copy columns from each point's nearest feature, and add the ``distance`` to it in metres.
 
     Of features equally near, the first is taken. Points with none `within` reach get empty values.
+
+    Parameters
+    ----------
+    points
+        A layer of points.
+    other
+        Points, lines or polygons, in any coordinate system.
+    columns
+        The columns to copy. By default, all of them.
+    within
+        The farthest distance to look, in metres. By default there is no limit.
+    prefix
+        Text to put before the name of each new column.
     """
     return AttachNearest(columns, within, prefix)(points, other)  # type: ignore[arg-type]
 
 
 def attach_distance(points: pd.DataFrame, other: pd.DataFrame, name: str | None = None) -> Any:
-    """Add the distance in metres to the nearest feature. It is 0 inside a polygon."""
+    """Add the distance in metres to the nearest feature. It is 0 inside a polygon.
+
+    Parameters
+    ----------
+    points
+        A layer of points.
+    other
+        Points, lines or polygons, in any coordinate system.
+    name
+        The name of the new column. By default it describes the column.
+    """
     return AttachDistance(name)(points, other)
 
 
 def count_within(points: pd.DataFrame, other: pd.DataFrame, distance: float, name: str | None = None) -> Any:
-    """Add the number of features within `distance` metres. A feature of several parts counts once."""
+    """Add the number of features within `distance` metres. A feature of several parts counts once.
+
+    Parameters
+    ----------
+    points
+        A layer of points.
+    other
+        Points, lines or polygons, in any coordinate system.
+    distance
+        In metres on the ground, or in the layers' own units if they have no coordinate system.
+    name
+        The name of the new column. By default it describes the column.
+    """
     return CountWithin(distance, name)(points, other)
 
 
 def any_within(points: pd.DataFrame, other: pd.DataFrame, distance: float, name: str | None = None) -> Any:
-    """Add a yes/no column: whether any feature lies within `distance` metres."""
+    """Add a yes/no column: whether any feature lies within `distance` metres.
+
+    Parameters
+    ----------
+    points
+        A layer of points.
+    other
+        Points, lines or polygons, in any coordinate system.
+    distance
+        In metres on the ground, or in the layers' own units if they have no coordinate system.
+    name
+        The name of the new column. By default it describes the column.
+    """
     return AnyWithin(distance, name)(points, other)
 
 
-def _nearest_claim(points: pd.DataFrame, distance: np.ndarray) -> str:
+def _distances_in_words(points: pd.DataFrame, distance: np.ndarray) -> str:
     known = distance[~np.isnan(distance)]
     if len(known) == 0:
         return "found a feature"

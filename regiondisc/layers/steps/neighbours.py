@@ -11,11 +11,11 @@ from ...space.frame import Frame
 from .placing import containing, coordinates, frame_of, moved, simple_parts
 from .segments import SegmentTree
 
-# A straight piece of this many metres strays 2 cm from the curved ground.
-PIECE = 1000
+# Lines are cut into straight pieces of this many metres, each within 2 cm of the curved surface.
+PIECE_LENGTH = 1000
 MOST_PIECES = 2_000_000
-# Beyond this many metres, an arc of the mean sphere is over a millimetre off the ellipsoid's.
-FAR = 50_000
+# Distances beyond this many metres are measured on the ellipsoid: the sphere's would be over 1 mm off.
+GEODESIC_BEYOND = 50_000
 
 
 def in_words(distance: float, points: pd.DataFrame) -> str:
@@ -32,9 +32,9 @@ class Neighbours:
     """
 
     def __init__(self, points: pd.DataFrame, features: pd.DataFrame) -> None:
-        round = frame_of(points).on_ellipsoid
-        self.unit = "m" if round else ""
-        self._frame = Frame(points.crs.geodetic_crs if round else points.crs)
+        on_ellipsoid = frame_of(points).on_ellipsoid
+        self.unit = "m" if on_ellipsoid else ""
+        self._frame = Frame(points.crs.geodetic_crs if on_ellipsoid else points.crs)
         parts, rows, self.assumed = simple_parts(features)
         starts, ends, part = self._segments(parts, features.crs)
         self._tree = SegmentTree.of(starts, ends, rows[part])
@@ -51,7 +51,7 @@ class Neighbours:
         places[point] = np.nan
         found, spots = self._tree.nearest(places, np.inf if within is None else self._frame.chord(within))
         distance = self._frame.arc(np.linalg.norm(places - spots, axis=1))
-        if self._frame.on_ellipsoid and (far := distance > FAR).any():
+        if self._frame.on_ellipsoid and (far := distance > GEODESIC_BEYOND).any():
             distance[far] = self._geodesic(places[far], spots[far])
         last_first = np.argsort(-polygon)
         found[point[last_first]], distance[point] = polygon[last_first], 0
@@ -73,7 +73,9 @@ class Neighbours:
         long = lengths > 0
         if Frame(crs).on_ellipsoid and long.any():
             metres = crs.axis_info[0].unit_conversion_factor * (Frame(crs).radius if crs.is_geographic else 1)
-            paths[long] = shapely.segmentize(paths[long], max(PIECE / metres, lengths.sum() / MOST_PIECES))
+            paths[long] = shapely.segmentize(
+                paths[long], max(PIECE_LENGTH / metres, lengths.sum() / MOST_PIECES)
+            )
         xy, path = shapely.get_coordinates(paths, return_index=True)
         corners = self._in_space(xy, crs)
         if np.isnan(corners).any():

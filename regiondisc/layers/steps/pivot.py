@@ -111,6 +111,23 @@ def pivot_wide(
 
     Sites and repeats are treated as in `reduce_repeats`. An analyte given in two units gets two columns.
     Other columns are kept if they never differ within a site.
+
+    Parameters
+    ----------
+    table
+        A long table, with a row for each site and analyte.
+    names
+        The column of analytes' names.
+    values
+        The column of measured numbers.
+    by
+        The columns that name a site. By default, a site is a location.
+    units
+        The column of units. By default, one that is named like ``unit``.
+    how
+        How repeats become one value: ``"mean"``, ``"median"``, ``"maximum"`` or ``"latest"``.
+    date
+        The column of dates or years that ``"latest"`` goes by.
     """
     return PivotWide(names, values, by, units, how, date)(table)  # type: ignore[arg-type]
 
@@ -148,7 +165,9 @@ def _analytes(
     return np.array([numbers[heading] for heading in headings])[pairs.codes], list(numbers)
 
 
-def _shared_columns(table: pd.DataFrame, sites: Groups, spent: set[Any], report: LoadReport) -> pd.DataFrame:
+def _shared_columns(
+    table: pd.DataFrame, sites: Groups, pivoted: set[Any], report: LoadReport
+) -> pd.DataFrame:
     """One row for each site, with the columns that describe the site as a whole."""
     shared, varying = table.take(sites.first), []
     for name in columns.data_columns(table):
@@ -156,8 +175,8 @@ def _shared_columns(table: pd.DataFrame, sites: Groups, spent: set[Any], report:
             continue
         both = [each for each in (name, columns.qualifier_name(name)) if each in table]
         row, differ = sites.agreed(table[name])
-        if name in spent or differ.any():
-            varying += [] if name in spent else [name]
+        if name in pivoted or differ.any():
+            varying += [] if name in pivoted else [name]
             shared = shared.drop(columns=both)
         else:
             for each in both:

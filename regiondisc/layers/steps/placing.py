@@ -1,4 +1,4 @@
-"""Bring layers with different coordinate systems onto the same ground."""
+"""Bring layers with different coordinate systems into one, minding the antimeridian."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ CROSSING_NOTICE = "Edges that span over 270° of longitude were taken to cross t
 
 
 def frame_of(layer: pd.DataFrame) -> Frame:
-    """The body that a layer lies on."""
+    """The ellipsoid or plane of a layer's coordinate system."""
     return Frame(layer.crs)
 
 
@@ -81,7 +81,11 @@ def _unwrapped(part: Any) -> Any:
 
 
 def _without_jumps(lonlat: np.ndarray, full_circles: bool = False) -> np.ndarray:
-    """From -180 to 180 in one step is a parallel in a box or in a line of two corners, and else a jump."""
+    """Longitudes that run on past ±180° where they jumped across the antimeridian.
+
+    A step from exactly -180 to 180 is a real edge of a box or of a line of two corners. In longer lines it is
+    a jump too, if `full_circles` is set.
+    """
     steps = np.diff(lonlat[:, 0])
     jumps = (abs(steps) > WIDEST_EDGE) & ((abs(steps) < 360 - 1e-6) | (full_circles and len(steps) > 1))
     lonlat[1:, 0] -= 360 * np.cumsum(np.sign(steps) * jumps)
@@ -105,19 +109,19 @@ def containing(xy: np.ndarray, crs: Any, parts: np.ndarray, parts_crs: Any) -> t
     shapes = parts[polygons]
     if parts_crs is not None and parts_crs.is_geographic:
         xy = np.column_stack([wrapped(xy[:, 0], -180), xy[:, 1]])
-        shapes, polygons = _with_turns(shapes, polygons)
+        shapes, polygons = _with_shifted_copies(shapes, polygons)
     located = np.flatnonzero(~np.isnan(xy).any(axis=1))
     shape, point = shapely.STRtree(shapely.points(xy[located])).query(shapes, predicate="intersects")
     return located[point], polygons[shape]
 
 
 def wrapped(longitudes: np.ndarray, west: float) -> np.ndarray:
-    """The same longitudes in the turn that starts at `west`. Those already there are untouched."""
+    """The same longitudes in the 360° that start at `west`. Those already there are untouched."""
     return longitudes - 360 * np.floor((longitudes - west) / 360)
 
 
-def _with_turns(shapes: np.ndarray, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Add a copy, one turn away, of each shape that reaches the antimeridian."""
+def _with_shifted_copies(shapes: np.ndarray, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Add a copy, 360° away, of each shape that reaches the antimeridian."""
     west, _, east, _ = shapely.bounds(shapes).T
     forward = shapely.transform(shapes[west < -180], lambda xy: xy + (360, 0))
     back = shapely.transform(shapes[east >= 180], lambda xy: xy - (360, 0))

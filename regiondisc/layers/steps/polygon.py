@@ -50,6 +50,17 @@ def attach_polygon(
     """Copy columns from the polygon that each point lies in or on; the smallest, where several overlap.
 
     With no columns to copy, a yes/no column ``inside`` is added.
+
+    Parameters
+    ----------
+    points
+        A layer of points.
+    polygons
+        A layer of polygons, as `read_features` gives it, in any coordinate system.
+    columns
+        The columns to copy. By default, all of them.
+    prefix
+        Text to put before the name of each new column.
     """
     return AttachPolygon(columns, prefix)(points, polygons)  # type: ignore[arg-type]
 

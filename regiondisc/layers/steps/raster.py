@@ -46,7 +46,18 @@ class AttachRaster(Step):
 def attach_raster(points: pd.DataFrame, raster: Any, band: int = 1, name: str | None = None) -> Any:
     """Add the value of the cell under each point, with the file's scale and offset applied.
 
-    `raster` is a GeoTIFF's path, or what `read_raster` returns. Values are not interpolated.
+    Values are not interpolated. A point off the raster, or on a no-data cell, gets an empty value.
+
+    Parameters
+    ----------
+    points
+        A layer of points.
+    raster
+        A GeoTIFF's path, or what `read_raster` returns.
+    band
+        The band to read, counted from 1.
+    name
+        The name of the new column. By default, the band's description or the file's name.
     """
     return AttachRaster(band, name)(points, raster if isinstance(raster, Raster) else read_raster(raster))
 

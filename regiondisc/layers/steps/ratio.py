@@ -44,6 +44,15 @@ def add_ratio(table: pd.DataFrame, numerator: str, denominator: str, name: str |
 
     ``<1`` over 4 is ``<0.25``, and 4 over ``<1`` is ``>4``. ``<1`` over ``<4`` could be anything, and is
     missing, as is a division by 0.
+
+    Parameters
+    ----------
+    table
+        Any layer or table.
+    numerator, denominator
+        Two columns of numbers.
+    name
+        The name of the new column. By default it describes the column.
     """
     return AddRatio(numerator, denominator, name)(table)
 

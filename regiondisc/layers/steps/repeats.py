@@ -95,9 +95,20 @@ def reduce_repeats(
 ) -> Any:
     """One row for each site, with ``n_samples`` counting the rows that it stands for.
 
-    A site is a location, or what the columns `by` name. ``"latest"`` keeps the whole row with the highest
-    `date`. ``"mean"``, ``"median"`` and ``"maximum"`` reduce each number on its own; text stays where the
-    rows agree, dates give the last, and yes/no values the majority (for the maximum, any yes).
+    ``"latest"`` keeps the whole row with the highest `date`. The others reduce each number on its own. Text,
+    ids and flags stay where the rows agree, dates give the last, and yes/no values the majority (for the
+    maximum, any yes). In a long table, each analyte and unit of a site keeps a row of its own.
+
+    Parameters
+    ----------
+    table
+        Any layer or table.
+    how
+        ``"mean"``, ``"median"``, ``"maximum"`` or ``"latest"``.
+    by
+        The columns that name a site. By default, a site is a location.
+    date
+        The column of dates or years that ``"latest"`` goes by.
     """
     return ReduceRepeats(how, by, date)(table)  # type: ignore[arg-type]
 

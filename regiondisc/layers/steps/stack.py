@@ -62,6 +62,13 @@ def stack_layers(*layers: pd.DataFrame, names: Iterable[str]) -> Any:
 
     Columns of one name are joined if their kind and unit agree. The CRS is the first layer's, or
     longitude and latitude if that cannot show every point.
+
+    Parameters
+    ----------
+    *layers
+        Two or more layers of points.
+    names
+        One name for each layer.
     """
     return StackLayers(names)(*layers)  # type: ignore[arg-type]
 

@@ -78,6 +78,21 @@ def attach_table(
 
     Spaces round a key are ignored, and a blank key matches nothing. If one side holds numbers and the
     other text, ``"007"`` matches 7.
+
+    Parameters
+    ----------
+    points
+        The layer or table to add columns to.
+    table
+        The table to copy them from, such as a laboratory's results.
+    key
+        The column of `points` that names each site.
+    table_key
+        The column of `table` that does so. By default, that of the same name.
+    columns
+        The columns to copy. By default, all of them.
+    prefix
+        Text to put before the name of each new column.
     """
     return AttachTable(key, table_key, columns, prefix)(points, table)  # type: ignore[arg-type]
 

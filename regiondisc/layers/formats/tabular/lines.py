@@ -16,7 +16,7 @@ COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A)|%(?![^\W\d])|//|!|```)[#%/!]*")
 _HEADER_GAPS = (r"\s+", r"\s+(?![\s(\[])", r"\s*\t\s*|\s{2,}", r"\s*,\s*")
 _TOP_ROWS = 400
 _MOST_LINES_A_ROW = 50
-# Left to its own ranking, the library takes a lone µ among numbers for Chinese, or ≤ for three letters.
+# Only these are tried. Given all encodings, the library takes a lone µ among numbers for Chinese text.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 csv.field_size_limit(2**31 - 1)  # A polygon in WKT is longer than the default.
@@ -146,6 +146,6 @@ def top_rows(lines: list[str], separator: str) -> tuple[Rows, list[int]]:
 
 
 def refitted(line: str, separator: str, width: int) -> list[str]:
-    """A line split into `width` cells, or none. Headers are spaced by eye, with ``Depth (m)`` in two."""
+    """A line split into `width` cells, or none. Several gaps are tried, for names like ``Depth (m)``."""
     splits = [split_line(line, separator), *(re.split(gap, line.strip()) for gap in _HEADER_GAPS)]
     return next((cells for cells in splits if len(cells) == width or not width), [])

@@ -39,6 +39,7 @@ def tidy_ends(table: pd.DataFrame, above: Rows, reading: Reading) -> Raw:
             skipped.append(i)
         elif not units and (i < 4 or _label(row) in ("unit", "units")) and _is_units_row(row, numeric):
             units = _by_column(table, [cell.strip("()[]") for cell in row])
+            units = {name: unit for name, unit in units.items() if _label([unit]) not in ("unit", "units")}
             skipped.append(i)
             reading.found(f"A row under the header gives the units of {counted(len(units), 'column')}.")
     if skipped:

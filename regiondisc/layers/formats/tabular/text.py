@@ -51,7 +51,7 @@ def read_text(content: bytes, reading: Reading) -> Raw:
     data = [row for row in rows[header.body :] if any(row)]
     if not data:
         raise InputError("The file has column names but no rows of data. Export it again with its rows.")
-    # The rows are counted once they are read. A file that looks too long is spared the wait.
+    # A file whose size suggests too many rows has its lines counted now, to be refused before it is parsed.
     looks_long = len(content) * len(ends) > MAX_ROWS / 2 * ends[-1]
     if looks_long and (count := line_count(content)) > MAX_ROWS:
         check_rows(count - content.count(b"\n\n") - len(lines))
