@@ -22,7 +22,7 @@ FOLDER = Path(__file__).parent / "pages"
 
 def main() -> None:
     """Draw the navigation and the chosen page."""
-    shell.dress()
+    shell.style_page()
     pages = [
         st.Page(
             FOLDER / f"{name}.py",

@@ -3,6 +3,7 @@
 import contextlib
 from typing import Any
 
+from .. import columns
 from ..errors import InputError, collect_notices
 from ..examples import EXAMPLES
 from ..export.about import stages
@@ -20,12 +21,7 @@ def first_settings(layer: Layer) -> Settings:
     """The first measure that the layer's columns can answer."""
     if layer.node == SampleNode("kola"):
         return KOLA
-    # Each point of a stack is of one kind only, so its kinds can be neighbours but never coincide.
-    stacked = any(
-        isinstance(stage.node, StepNode) and isinstance(stage.node.step, StackLayers)
-        for stage in stages(layer)
-    )
-    preferred: list[type[Measure]] = [CrossK] if stacked else []
+    preferred: list[type[Measure]] = [CrossK] if any(map(_stacks_unlike_things, stages(layer))) else []
     for kind in [*preferred, *MEASURES.values()]:
         with contextlib.suppress(InputError), collect_notices():
             return Settings(kind.suggest(layer.data))
@@ -57,6 +53,17 @@ def fit(settings: Settings, layer: Layer) -> bool:
     return layer.holds == "points" and names <= set(layer.data.columns)
 
 
+def _stacks_unlike_things(layer: Layer) -> bool:
+    """Whether the last step stacked layers that share hardly any measurements, such as wells and farms.
+
+    Their classes can be neighbours, but never hold at one point.
+    """
+    if not (layer.previous and isinstance(layer.node, StepNode) and isinstance(layer.node.step, StackLayers)):
+        return False
+    known, first = layer.data[columns.usable_columns(layer.data, "number")].notna(), len(layer.previous.data)
+    return (known[:first].any() & known[first:].any()).sum() < 2
+
+
 def _carried_classes(before: Measure, suggested: Measure) -> dict[str, Any]:
     """Values for the suggested measure's classes. A single class takes only one that the user picked."""
     listed = [each for name in _required(before, "classes") for each in getattr(before, name)]
@@ -71,9 +78,9 @@ def _carried_classes(before: Measure, suggested: Measure) -> dict[str, Any]:
     single = [changes.get(name, getattr(suggested, name)) for name in _required(suggested, "class")]
     if len(set(single)) < len(single):
         return {}
-    columns = {each.column for each in picked}
+    taken = {each.column for each in picked}
     for name in _required(suggested, "classes"):
-        others = listed or [each for each in getattr(suggested, name) if each.column not in columns]
+        others = listed or [each for each in getattr(suggested, name) if each.column not in taken]
         changes[name] = [each for each in dict.fromkeys([*picked, *others]) if each not in single]
     return changes
 

@@ -32,7 +32,19 @@ _FIELDS = {"format": str, "version": int, "program": str, "name": str, "layer": 
 
 @dataclass(frozen=True)
 class Recipe:
-    """How a layer was made, and the settings to search it with. `program` is the release that wrote it."""
+    """How a layer was made, and the settings to search it with. Make one with `of` or `read`.
+
+    Parameters
+    ----------
+    name
+        The layer's name.
+    node
+        The layer's origin: its sources and steps.
+    settings
+        The measure, the algorithm and the other arguments of `discover`.
+    program
+        The release that wrote the recipe.
+    """
 
     name: str
     node: Node
@@ -41,13 +53,27 @@ class Recipe:
 
     @classmethod
     def of(cls, layer: Layer, settings: Settings) -> Self:
-        """The recipe of a layer under these settings. A measure of your own cannot be stored."""
+        """The recipe of a layer under some settings.
+
+        Parameters
+        ----------
+        layer
+            A layer of points.
+        settings
+            How to search it. A measure of your own is code, and is refused.
+        """
         settings.to_dict()
         return cls(layer.name, layer.node, settings)
 
     @classmethod
     def read(cls, path: AnyPath) -> Self:
-        """A recipe from a file that you trust. Its paths count from that file's folder."""
+        """A recipe from a file that you trust.
+
+        Parameters
+        ----------
+        path
+            The recipe's file. The paths in it count from its folder.
+        """
         file = Path(os.path.realpath(os.path.expanduser(path)))
         try:
             with open(file, "rb") as opened:
@@ -56,11 +82,19 @@ class Recipe:
             raise InputError(
                 f"{os.fspath(path)!r} cannot be read: {error.strerror}. Check its name."
             ) from error
-        return dataclasses.replace(recipe, node=_moved(recipe.node, lambda each: _found(each, file.parent)))
+        return dataclasses.replace(
+            recipe, node=_moved(recipe.node, lambda each, name: _found(each, name, file.parent))
+        )
 
     @classmethod
     def from_json(cls, content: bytes | str) -> Self:
-        """A recipe from anyone. Nothing is opened; see `layer_from`."""
+        """A recipe from anyone. Nothing is opened; see `layer_from`.
+
+        Parameters
+        ----------
+        content
+            The text of a recipe's file.
+        """
         fields = _checked_fields(content)
         try:
             recipe = cls(
@@ -77,15 +111,29 @@ class Recipe:
         return recipe
 
     def to_json(self, folder: AnyPath | None = None) -> str:
-        """The file's text, with paths that count from `folder`. Without one, they are bare file names."""
-        node = _moved(self.node, lambda path: _relative(path, folder))
+        """The file's text.
+
+        Parameters
+        ----------
+        folder
+            Where its paths count from. Without one, they are bare file names.
+        """
+        node = _moved(self.node, lambda path, name: _relative(path, name, folder))
         values = [FORMAT, VERSION, self.program, self.name, node.to_origin(), self.settings.to_dict()]
         return json.dumps(dict(zip(_FIELDS, values, strict=True)), indent=2, ensure_ascii=False) + "\n"
 
-    def save(self, path: AnyPath) -> None:
-        """Write the recipe, whole or not at all, and never over one of its sources."""
+    def save(self, path: AnyPath, *, overwrite: bool = False) -> None:
+        """Write the recipe, whole or not at all, and never over one of its sources.
+
+        Parameters
+        ----------
+        path
+            A JSON file. The paths in the recipe count from its folder.
+        overwrite
+            Whether to replace a file that is neither a recipe nor an unchanged export.
+        """
         folder = os.path.dirname(os.path.realpath(os.path.expanduser(path)))
-        write_whole(path, self.to_json(folder).encode(), self.files())
+        write_whole(path, self.to_json(folder).encode(), self.files(), overwrite)
 
     def to_python(self) -> str:
         """A script that gives the same result."""
@@ -109,7 +157,15 @@ class Recipe:
         return layer
 
     def layer_from(self, uploads: Iterable[Upload] = (), loaded: Iterable[Layer] = ()) -> Layer:
-        """Like `layer`, but opening no path or database. Sources are matched by checksum to these."""
+        """Like `layer`, but opening no path or database.
+
+        Parameters
+        ----------
+        uploads
+            Files, which are matched to the recipe's sources by checksum.
+        loaded
+            Layers, which stand in for sources and steps that were made in the same way.
+        """
         known, resolve = _by_content(loaded), from_uploads(uploads)
 
         def made(node: Node) -> Layer:
@@ -124,7 +180,13 @@ class Recipe:
         return known.get(_content(self.node)) or _searchable(made(self.node)).renamed(self.name)
 
     def needs(self, loaded: Iterable[Layer] = ()) -> list[SourceNode]:
-        """The files and databases that the `loaded` layers do not supply."""
+        """The files and databases that are still needed.
+
+        Parameters
+        ----------
+        loaded
+            As for `layer_from`.
+        """
         known = _by_content(loaded)
 
         def lacking(node: Node) -> list[SourceNode]:
@@ -137,7 +199,13 @@ class Recipe:
         return list(dict.fromkeys(lacking(self.node)))
 
     def run(self, progress: Callback | None = None, executor: Executor | None = None) -> Result:
-        """Make the `layer` and search it. See `discover`."""
+        """Make the `layer` and search it.
+
+        Parameters
+        ----------
+        progress, executor
+            As for `discover`.
+        """
         return Study(self.layer().data).run(self.settings, progress, executor)
 
     def _note_release(self) -> None:
@@ -188,19 +256,25 @@ def _local_path(node: SourceNode) -> str:
     return (make_url(node.path).database or "") if node.path.startswith("sqlite") else ""
 
 
-def _moved(node: Node, change: Callable[[str], str]) -> Node:
+def _moved(node: Node, change: Callable[[str, str], str]) -> Node:
+    """The origin with each source's path changed. `change` is given the path and the file's name."""
     if isinstance(node, StepNode):
         return dataclasses.replace(node, inputs=tuple(_moved(each, change) for each in node.inputs))
     if isinstance(node, SourceNode) and (path := _local_path(node)):
-        path = change(path)
+        path = change(path, _file_name(node, path))
         if node.kind == "database":
             path = make_url(node.path).set(database=path).render_as_string()
         return dataclasses.replace(node, path=path)
     return node
 
 
-def _relative(path: str, folder: AnyPath | None) -> str:
-    name = PureWindowsPath(path).name
+def _file_name(node: SourceNode, path: str) -> str:
+    """A backslash parts folders on Windows. Elsewhere it may be in a name, as the checksums then show."""
+    name = Path(path).name
+    return name if name in dict(node.sha256) or os.path.lexists(path) else PureWindowsPath(path).name
+
+
+def _relative(path: str, name: str, folder: AnyPath | None) -> str:
     if folder is None or not os.path.lexists(path):  # An upload has only a name.
         return name
     real = Path(os.path.realpath(Path(path).parent), name)
@@ -208,9 +282,9 @@ def _relative(path: str, folder: AnyPath | None) -> str:
     return Path(os.path.relpath(real, start) if real.anchor == start.anchor else real).as_posix()
 
 
-def _found(path: str, folder: Path) -> str:
+def _found(path: str, name: str, folder: Path) -> str:
     """The recorded place, unless the file is only to be found beside the recipe."""
-    recorded, beside = os.path.normpath(folder / path), str(folder / PureWindowsPath(path).name)
+    recorded, beside = os.path.normpath(folder / path), str(folder / name)
     return beside if os.path.exists(beside) and not os.path.exists(recorded) else recorded
 
 

@@ -3,7 +3,8 @@ window.regiondisc ??= (() => {
   const BUTTON = '[data-testid="stButton"] button, [data-testid="stFormSubmitButton"] button';
   const BOX = '[data-testid="stTextInput"], [data-testid="stNumberInput"], [data-testid="stTextArea"]';
   const LINK = '[data-testid="stTopNavLink"], [data-testid="stPageLink-NavLink"]';
-  const COMMIT_MILLISECONDS = 400;
+  const COMMIT_MILLISECONDS = 400; // for a control to send its value, and the rerun to start
+  const MOST_MILLISECONDS = 3000;
 
   const drop = (event) => {
     event.preventDefault();
@@ -13,22 +14,31 @@ window.regiondisc ??= (() => {
   // A double click presses a button once. Its second click may land on whatever has taken that place.
   addEventListener("click", (event) => event.detail > 1 && event.target.closest(BUTTON) && drop(event), true);
 
-  // A change of page drops the values that are on their way to the server, so after typing it waits for them.
+  // A change of page drops the values that are on their way to the server, so it waits for them.
   let typed = false;
+  let touched = -Infinity;
+  const running = () => document.querySelector('[data-testid="stApp"]').dataset.testScriptState === "running";
+  const sinceTouched = () => performance.now() - touched;
+  const settled = () => sinceTouched() > COMMIT_MILLISECONDS && (!running() || sinceTouched() > MOST_MILLISECONDS);
   addEventListener("input", (event) => (typed ||= Boolean(event.target.closest(BOX))), true);
+  addEventListener("focusout", () => {
+    if (typed) touched = performance.now();
+    typed = false;
+  }, true);
+  addEventListener("pointerup", (event) => {
+    if (!event.target.closest?.(LINK)) touched = performance.now();
+  }, true);
   addEventListener("click", (event) => {
-    const link = typed && event.target.closest(LINK);
-    typed &&= Boolean(event.target.closest(BOX));
-    if (!link) return;
+    const link = event.target.closest(LINK);
+    if (!link || settled()) return;
     drop(event);
     document.body.classList.add("leaving");
     const leave = () => {
-      const state = document.querySelector('[data-testid="stApp"]').dataset.testScriptState;
-      if (state === "running") return setTimeout(leave, 50);
+      if (!settled()) return setTimeout(leave, 50);
       document.body.classList.remove("leaving");
       link.click();
     };
-    setTimeout(leave, COMMIT_MILLISECONDS);
+    leave();
   }, true);
 
   // Streamlit drops the project from the address when the page changes, and the server puts it back.

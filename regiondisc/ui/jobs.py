@@ -44,7 +44,7 @@ class Job:
         self.updates = 0
         self.seconds = 0.0
         self._started = time.perf_counter()
-        self._news = threading.Event()
+        self._updated = threading.Event()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     @property
@@ -67,7 +67,7 @@ class Job:
         """From the work: offer a partial result. A page that watches the job is drawn again."""
         self.value = value
         self.updates += 1
-        self._news.set()
+        self._updated.set()
 
     def cancel(self) -> None:
         """Stop the work at its next progress report. What it has published stays."""
@@ -75,7 +75,7 @@ class Job:
 
     def wait(self, seconds: float) -> bool:
         """Wait at most so long for a first value or the end, and say whether either came."""
-        return self._news.wait(seconds)
+        return self._updated.wait(seconds)
 
     def _run(self, work: Callable[["Job"], Any]) -> None:
         try:
@@ -90,10 +90,10 @@ class Job:
             self.error = error.with_traceback(None)
         self.seconds, self.running = self.age, False
         self.updates += 1
-        self._news.set()
+        self._updated.set()
 
 
-class _Desk:
+class _VisitJobs:
     """A visit's jobs by name. They are cancelled when the visit is forgotten."""
 
     def __init__(self) -> None:
@@ -146,7 +146,7 @@ def _progress_bar(job: Job, label: str, seen: int) -> None:
 
 def _jobs() -> dict[str, Job]:
     if "jobs" not in st.session_state:
-        st.session_state["jobs"] = _Desk()
+        st.session_state["jobs"] = _VisitJobs()
     return st.session_state["jobs"].jobs
 
 

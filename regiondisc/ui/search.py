@@ -62,14 +62,14 @@ def _start() -> None:
     study, settings = state.study(), state.current_settings()
 
     def work(job: jobs.Job) -> Result:
-        if first := _first_look(study, settings):
-            job.publish(study.run(first, job.progress))
+        if quick := _provisional_settings(study, settings):
+            job.publish(study.run(quick, job.progress))
         return study.run(settings, job.progress)
 
     jobs.start(state.SEARCH_JOB, work, state.identity())
 
 
-def _first_look(study: Study, settings: Settings) -> Settings | None:
+def _provisional_settings(study: Study, settings: Settings) -> Settings | None:
     """Settings that give regions sooner, where that is worth it. The full run reuses their work."""
     if settings.measure.sampling or settings.permutations == 0:
         return None

@@ -50,13 +50,13 @@ _STYLE = """<style>
 _SCRIPT = Path(__file__).with_name("browser.js").read_text("utf-8")
 
 
-def dress() -> None:
+def style_page() -> None:
     """Set the tab's title, the logo and the margins, and wait until the libraries are loaded."""
     st.set_page_config("regiondisc", _ICON, layout="wide", initial_sidebar_state=340)
     st.logo(_LOGO, size="large")
     st.html(_STYLE)
     st.html(f'<span class="unseen"></span><script>{_SCRIPT}</script>', unsafe_allow_javascript=True)
-    with _importing:  # two threads that import one package from different ends can see it half made
+    with _importing:  # Two threads that import one package at once can find it incomplete.
         pass
 
 
@@ -102,7 +102,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 def _warm_up() -> None:
-    with _importing, _never_collected():
+    with _importing, _exempt_from_garbage_collection():
         from ..display.basemap import basemap_lines
         from ..project.first_settings import KOLA
         from ..samples import sample
@@ -118,8 +118,8 @@ def _warm_up() -> None:
 
 
 @contextmanager
-def _never_collected() -> Iterator[None]:
-    """Streamlit collects garbage after every rerun. This spares it the objects of the libraries."""
+def _exempt_from_garbage_collection() -> Iterator[None]:
+    """Streamlit collects garbage after every rerun. Objects made in this block are left out of that."""
     gc.disable()
     try:
         yield

@@ -171,6 +171,13 @@ class Dashboard:
         self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
         return self.wait(jobs)
 
+    def double_click(self, label):
+        """Click a button twice, as a hand does. The second click lands on whatever is there by then."""
+        self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
+        self.wait().page.mouse.down(click_count=2)
+        self.page.mouse.up(click_count=2)
+        return self.wait()
+
     def choose(self, label, option):
         """Pick an option in a select box, or add one to a multiselect."""
         widget = self.widget(re.compile("^st(Selectbox|MultiSelect)$"), label)
@@ -212,10 +219,10 @@ class Dashboard:
         """Where a slider stands."""
         return float(self.widget("stSlider", label).locator("input").input_value())
 
-    def upload(self, *paths):
-        """Give files to the page's first upload box."""
+    def upload(self, *paths, box=0):
+        """Give files to one of the page's upload boxes."""
         self.page.evaluate(_NOTE_RERUN)
-        self.page.locator("input[type=file]").first.set_input_files([str(path) for path in paths])
+        self.page.locator("input[type=file]").nth(box).set_input_files([str(path) for path in paths])
         refused = '[data-testid^="stFileChip"][data-testid*="Error"]'
         self.page.wait_for_function(f"window.reran || document.querySelector('{refused}')", polling=50)
         return self.wait()

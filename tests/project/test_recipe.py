@@ -1,5 +1,6 @@
 import copy
 import json
+import os
 import runpy
 import sqlite3
 
@@ -185,3 +186,13 @@ def test_another_release_is_noted(project):
     fields = json.loads((project[0] / "r.json").read_text()) | {"program": "regiondisc 0.0.1"}
     with pytest.warns(rd.Notice, match="saved by regiondisc 0.0.1"):
         rd.Recipe.from_json(json.dumps(fields)).layer_from(loaded=[project[1]])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="No file on Windows has a backslash in its name.")
+def test_a_backslash_in_a_file_s_name_does_not_break_its_recipe(tmp_path):
+    (path := tmp_path / "survey\\wells.csv").write_text("lon,lat,a\n1.5,2.5,3\n")
+    rd.Recipe.of(from_source(path), SETTINGS).save(tmp_path / "saved.json")
+    uploaded = from_source(rd.Upload(path.name, path.read_bytes()))
+    (tmp_path / "downloaded.json").write_text(rd.Recipe.of(uploaded, SETTINGS).to_json())
+    for name in ("saved.json", "downloaded.json"):
+        assert rd.Recipe.read(tmp_path / name).layer().data["a"].tolist() == [3]

@@ -19,6 +19,7 @@ from regiondisc.measures import MEASURES
 from regiondisc.project import runs
 from regiondisc.settings import Settings
 from regiondisc.ui import search, state
+from regiondisc.ui.project_bar import ProjectBar
 
 PAGES = Path(__file__).parents[2] / "pages"
 VIEWS = ("Table", "Chart", "Ranked patterns", "Other columns", "Points", "All regions")
@@ -139,7 +140,7 @@ def test_a_result_is_current_only_under_its_own_settings():
 def test_settings_survive_another_page_and_belong_to_their_layer():
     visit = Visit().set("slider", "Threshold", 2.0).open(elsewhere=True).open(elsewhere=False)
     assert visit.widget("slider", "Threshold").value == 2
-    visit.run(lambda: state.add_layer(EXAMPLES["correlation"].layer()))
+    visit.run(lambda: state.add_layer(EXAMPLES["low_variance"].layer()))
     assert visit.widget("slider", "Threshold").value == 1
     assert visit.set("selectbox", "Layer", "Kola soils").widget("slider", "Threshold").value == 2
 
@@ -211,3 +212,42 @@ def test_learn_gives_the_worked_example_and_follows_the_sliders():
     for slider, value in zip(app.slider, (1.5, 2.0, 2.0), strict=True):
         slider.set_value(value)
     assert app.run().dataframe[3].value["reward"][0] == pytest.approx((0.375 * 0.75) ** 2 * 5**2)
+
+
+def test_own_cuts_and_sliders_survive_a_look_at_another_question():
+    settings = Settings(rd.Colocation([rd.above("As", 2.5), rd.high("Pb", 0.9)], th=1.5), permutations=19)
+    visit = Visit(settings).set("selectbox", "Question", rd.Hotspot).set("slider", "size", 1.5)
+    assert visit.ask(state.current_settings).measure.cls == rd.above("As", 2.5)
+    assert visit.set("selectbox", "Question", rd.Colocation).ask(state.current_settings) == settings
+    assert visit.set("selectbox", "Question", rd.Hotspot).widget("slider", "size").value == 1.5
+
+
+@pytest.mark.parametrize("more", [False, True])
+def test_what_is_set_under_more_shows_outside_it_and_goes_with_its_class(more):
+    arsenic, lead, zinc = map(rd.high, ["As", "Pb", "Zn"])
+    measure = rd.Colocation([arsenic, lead, zinc], must_include=[zinc], patterns=[(lead, zinc)])
+    visit = Visit(Settings(measure, permutations=19, max_gap=50_000)).open(more=more)
+    assert "Seed pattern: Zn↑ · Allowed patterns: Pb↑ + Zn↑" in visit.text()
+    assert "Widest gap: 50 km" in visit.text()
+    visit.app.session_state["more"] = more
+    visit.set("multiselect", "Classes", [arsenic, lead])
+    assert visit.ask(state.current_settings).measure == rd.Colocation([arsenic, lead])
+    assert "Seed pattern:" not in visit.text()
+
+
+def test_the_first_screen_has_nothing_set_under_more():
+    assert "Set under More" not in Visit().text()
+
+
+def test_work_goes_on_where_nothing_can_be_saved(data_folder):
+    data_folder.write_text("a file in the way")
+    visit = Visit().set("slider", "Threshold", 2.0)
+    visit.ask(ProjectBar)
+    assert "not being saved" in visit.text() and "Region 1." in visit.text()
+
+
+def test_long_patterns_get_rows_high_enough_to_wrap():
+    names = [f"{name} by aqua regia, total" for name in ("arsenic", "lead")]
+    layer = layer_of(**dict.fromkeys(names, lambda table, rng: (table.lon < 10.3) + rng.random(400)))
+    ranking = Visit(layer=layer).app.dataframe[0]
+    assert all(name in ranking.value["pattern"][0] for name in names) and ranking.proto.row_height > 4 * 14

@@ -36,7 +36,7 @@ def draft(kind: type[Step], layer: Layer, controls: Any) -> Layer | None:
         values = _values(kind, layer, others) if others or len(kind.needs) == 1 else None
     if values is None:
         needed = "Upload a GeoTIFF" if kind.needs[1] == "raster" else "Choose the other layer"
-        if kind.needs[1] != "raster" and not _partners(kind, layer):
+        if kind.needs[1] != "raster" and not _second_layers(kind, layer):
             wanted = "polygons" if kind is AttachPolygon else HOLDS_IN_WORDS[kind.needs[1]]
             needed = f"Load a second layer ({wanted}) on the Data page, then choose it"
         st.info(f"{needed} on the left.")
@@ -46,7 +46,7 @@ def draft(kind: type[Step], layer: Layer, controls: Any) -> Layer | None:
             st.info(f"Fill in **{plain(declared.title)}** on the left.")
             return None
     step = completed(kind.from_dict(values), layer, others)
-    return _remembered("draft", (step, layer, *others), lambda: from_step(step, layer, *others))
+    return _cached("draft", (step, layer, *others), lambda: from_step(step, layer, *others))
 
 
 def raster_files(step: Step) -> list[Upload]:
@@ -55,7 +55,7 @@ def raster_files(step: Step) -> list[Upload]:
     return [Upload(file.name, file.getvalue())] if file else []
 
 
-def _remembered(name: str, about: Any, make: Callable[[], Layer]) -> Layer:
+def _cached(name: str, about: Any, make: Callable[[], Layer]) -> Layer:
     key = f"combine {name}"
     if st.session_state.get(key, (None,))[0] != about:
         with st.spinner("Working"):
@@ -63,7 +63,7 @@ def _remembered(name: str, about: Any, make: Callable[[], Layer]) -> Layer:
     return st.session_state[key][1]
 
 
-def _partners(kind: type[Step], layer: Layer) -> dict[str, Layer]:
+def _second_layers(kind: type[Step], layer: Layer) -> dict[str, Layer]:
     """The layers that fit as the second input, newest first."""
     return {
         name: other
@@ -81,15 +81,15 @@ def _other_layers(kind: type[Step], layer: Layer) -> list[Layer]:
         if file is None:
             return []
         upload = Upload(file.name, file.getvalue())
-        return [_remembered("raster", file.file_id, lambda: from_source(upload, shape="raster"))]
-    partners = _partners(kind, layer)
+        return [_cached("raster", file.file_id, lambda: from_source(upload, shape="raster"))]
+    offered = _second_layers(kind, layer)
     if kind is StackLayers:
-        names = st.multiselect("Other layers", partners, list(partners)[:1])
+        names = st.multiselect("Other layers", offered, list(offered)[:1])
     else:
         chosen = st.session_state.get(OTHER_LAYER)
-        start = list(partners).index(chosen) if chosen in partners else 0
-        names = [st.selectbox("Other layer", partners, start, key=OTHER_LAYER)] if partners else []
-    return [partners[name] for name in names]
+        start = list(offered).index(chosen) if chosen in offered else 0
+        names = [st.selectbox("Other layer", offered, start, key=OTHER_LAYER)] if offered else []
+    return [offered[name] for name in names]
 
 
 def _values(kind: type[Step], layer: Layer, others: list[Layer]) -> dict[str, Any]:

@@ -15,8 +15,9 @@ from ...measures.shared.numeric import fitting_transform
 from ...settings import Settings
 from .. import state
 from ..widgets.charts import show_chart
-from ..widgets.controls import control, controls
+from ..widgets.controls import control, controls, listed_classes
 from ..widgets.text import plain
+from . import more
 
 
 def choose_question() -> type[Measure]:
@@ -52,13 +53,21 @@ def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
             own["transform"] = _transform(measure, measure.replace(**own).column_names(), points, own_key)
     general = controls(settings, points, key, advanced=False, tips=True)
     explanation = st.container(gap="xsmall", key="explanation")
-    with st.expander("More", key="more", on_change="rerun") as more:
-        if more.open:
-            own |= controls(measure, points, own_key, advanced=True, names=others)
+    classes = [
+        each for name, value in own.items() if measure.parameters()[name].kind == "classes" for each in value
+    ]
+    own |= more.without_classes(measure, set(listed_classes(measure)).difference(classes))
+    with contextlib.suppress(InputError):
+        measure = measure.replace(**own)
+    with st.expander("More", key="more", on_change="rerun") as expander:
+        if expander.open:  # Other classes start these controls afresh, since they offer those classes.
+            own |= controls(measure, points, f"{own_key}-{hash(tuple(classes))}", advanced=True, names=others)
             general |= _search_controls(settings, points, key)
     measure = measure.replace(**own)
     settings = settings.replace(measure=measure, **general)
     state.keep(settings)
+    if changed := more.in_words(settings, points.crs):
+        explanation.caption(f"**Set under More** · {plain(' · '.join(changed))}")
     with explanation:
         explain_measure(measure, points)
     return settings

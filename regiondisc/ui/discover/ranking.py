@@ -1,7 +1,6 @@
 """The ranked regions, and which of them is selected. The table and the map share that choice."""
 
 import functools
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,7 +65,7 @@ def show_ranking(result: Result, provisional: bool) -> None:
         table,
         rows=7,
         column_order=[name for name in table if name in ("#", "test", *_FIRST)],
-        column_config={"#": st.column_config.Column(width=34), "pattern": _pattern_column(table)},
+        column_config={"#": st.column_config.Column(width=34)},
         key="ranking",
         on_select=lambda: _row_clicked(result, chosen),
         selection_mode=["single-row", "single-cell"],
@@ -114,10 +113,6 @@ def _ranking(result: Result) -> pd.DataFrame:
         del table["n_locations"]
     rest = result.regions.drop(columns=[*_FIRST, "significant", "geometry"])
     return table.join(pd.DataFrame(rest)).dropna(axis=1, how="all")
-
-
-def _pattern_column(table: pd.DataFrame) -> Any:
-    return st.column_config.Column("Pattern", width=min(200, 30 + 6 * int(table["pattern"].str.len().max())))
 
 
 def _row_clicked(result: Result, shown: int) -> None:

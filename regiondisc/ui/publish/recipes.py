@@ -33,19 +33,19 @@ def show_recipe(layer: Layer, settings: Settings) -> None:
 def open_recipe() -> None:
     """Ask for a recipe and for whatever files it needs, then adopt its layer and settings."""
     st.subheader("Open a recipe", anchor=False)
-    turn = st.session_state.setdefault("recipe turn", 0)
-    file = st.file_uploader("Recipe", key=f"recipe-{turn}", label_visibility="collapsed")
+    count = st.session_state.setdefault("recipes opened", 0)
+    file = st.file_uploader("Recipe", key=f"recipe-{count}", label_visibility="collapsed")
     if file is None:
         _show_outcome()
         return
     recipe, loaded = Recipe.from_json(file.getvalue()), list(state.layers().values())
-    uploads = _ask_for_files(recipe, loaded, f"recipe-files-{turn}")
+    uploads = _ask_for_files(recipe, loaded, f"recipe-files-{count}")
     if uploads is None:
         return
     with collect_notices() as notices:
         state.adopt(recipe.settings, recipe.layer_from(uploads, loaded), uploads)
-    taken([file, *st.session_state.get(f"recipe-files-{turn}", ())])
-    st.session_state["recipe turn"] += 1
+    taken([file, *st.session_state.get(f"recipe-files-{count}", ())])
+    st.session_state["recipes opened"] += 1
     st.session_state["recipe opened"] = state.identity(), file.name, notices
     st.rerun()
 

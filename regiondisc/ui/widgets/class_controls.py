@@ -17,6 +17,12 @@ from .tables import show_table
 from .text import plain
 
 MOST_VALUES = 500
+# How one entry reads, for each kind of parameter that lists classes.
+ENTRY_NAMES: dict[str, Callable[[Any], str]] = {
+    "classes": str,
+    "class_sets": lambda classes: " + ".join(map(str, classes)),
+    "hierarchy": lambda pair: f"{pair[0]} includes {pair[1]}",
+}
 
 _TESTS = {
     "number": {
@@ -32,7 +38,7 @@ _TESTS = {
 
 
 @dataclass(frozen=True)
-class _Each:
+class _EachCategory:
     """The choice that stands for one class for each of a column's categories."""
 
     column: str
@@ -78,7 +84,7 @@ def one_class(
         if kinds.get(name) != "boolean" or test not in ("high", "low"):
             cut = _cut(points, name, test, cut, f"{key}-{test}")
     made = Class(name, test, cut)
-    rule, count, share = described(points, made)
+    rule, count, share = rule_and_share(points, made)
     st.caption(plain(f"{rule}: {count:,} points, {percent(share)}"))
     return made
 
@@ -97,9 +103,9 @@ def column_kinds(points: gpd.GeoDataFrame) -> dict[str, str]:
     return memo(points, "kinds", build)
 
 
-def described(points: gpd.GeoDataFrame, cls: Class) -> tuple[str, int, float]:
+def rule_and_share(points: gpd.GeoDataFrame, cls: Class) -> tuple[str, int, float]:
     """A class's rule with its cut, how many points hold it, and their share."""
-    known = memo(points, "described", dict[Class, tuple[str, int, float]])
+    known = memo(points, "rules", dict[Class, tuple[str, int, float]])
     if cls not in known:
         member = cls.apply(points)
         known[cls] = member.rule, member.count, member.prior
@@ -111,19 +117,18 @@ def _classes(
 ) -> list[Class]:
     def expand() -> None:
         groups = [
-            categories(points, c.column) if isinstance(c, _Each) else [c] for c in st.session_state[key]
+            categories(points, c.column) if isinstance(c, _EachCategory) else [c]
+            for c in st.session_state[key]
         ]
         st.session_state[key] = list(dict.fromkeys(each for group in groups for each in group))
 
     catalogue = memo(points, "catalogue", lambda: _catalogue(points))
-    chosen = _chips(label, hint, value, among or catalogue, str, key, expand)
-    if not among and any(
-        each.name[-1] in "↑↓" and column_kinds(points).get(each.column) == "number" for each in chosen
-    ):
+    chosen = _multiselect(label, hint, value, among or catalogue, str, key, expand)
+    if not among and any(_is_quartile(each, points) for each in chosen):
         st.caption("↑ marks a column's highest quarter, ↓ its lowest.")
     if not among and (editor := _popover("Cuts and shares", key)).open:
         with editor:
-            rows = [(each.name, *described(points, each)) for each in chosen]
+            rows = [(each.name, *rule_and_share(points, each)) for each in chosen]
             show_table(
                 pd.DataFrame(rows, columns=["class", "rule", "points", "share"]), width=440, key="cuts"
             )
@@ -132,10 +137,14 @@ def _classes(
     return chosen
 
 
+def _is_quartile(cls: Class, points: gpd.GeoDataFrame) -> bool:
+    return column_kinds(points).get(cls.column) == "number" and cls in (high(cls.column), low(cls.column))
+
+
 def _class_sets(
     label: str, hint: str, value: Sequence[Any], points: gpd.GeoDataFrame, key: str, among: Sequence[Class]
 ) -> list[Any]:
-    chosen = _chips(label, hint, value, (), lambda classes: " + ".join(map(str, classes)), key)
+    chosen = _multiselect(label, hint, value, (), ENTRY_NAMES["class_sets"], key)
     if (editor := _popover("Add a pattern", key)).open:
         with editor:
             classes = st.multiselect(
@@ -148,7 +157,7 @@ def _class_sets(
 def _hierarchy(
     label: str, hint: str, value: Sequence[Any], points: gpd.GeoDataFrame, key: str, among: Sequence[Class]
 ) -> list[Any]:
-    chosen = _chips(label, hint, value, (), lambda pair: f"{pair[0]} includes {pair[1]}", key)
+    chosen = _multiselect(label, hint, value, (), ENTRY_NAMES["hierarchy"], key)
     if (editor := _popover("Add to the hierarchy", key)).open:
         with editor:
             parent = st.selectbox("The broader class", among, format_func=str, key=f"{key}-parent", width=320)
@@ -158,7 +167,7 @@ def _hierarchy(
     return chosen
 
 
-def _chips(
+def _multiselect(
     label: str,
     hint: str,
     value: Sequence[Any],
@@ -168,7 +177,7 @@ def _chips(
     on_change: Any = "rerun",
 ) -> list[Any]:
     chosen = list(st.session_state.get(key, value))
-    # The browser knows options by name only, so each name appears once, and what is chosen has the last word.
+    # The browser knows options by name only. So each name appears once: a chosen one replaces its namesake.
     options = {name(each): each for each in [*offered, *chosen]}
     start = [options[each] for each in dict.fromkeys(map(name, chosen))]
     return st.multiselect(
@@ -207,13 +216,13 @@ def _cut(points: gpd.GeoDataFrame, name: str, test: str, cut: Any, key: str) -> 
     return st.number_input(label, value=float(cut), step=1.0, format="%.10g", key=key)
 
 
-def _catalogue(points: gpd.GeoDataFrame) -> list[Class | _Each]:
-    offered: list[Class | _Each] = []
+def _catalogue(points: gpd.GeoDataFrame) -> list[Class | _EachCategory]:
+    offered: list[Class | _EachCategory] = []
     for name, kind in column_kinds(points).items():
         if kind in ("number", "boolean"):
             offered += [high(name) if kind == "number" else Class(name), low(name)]
         elif kind == "category" and points[name].nunique() <= 2 * columns.MAX_CATEGORIES:
-            offered += [_Each(name), *categories(points, name)]
+            offered += [_EachCategory(name), *categories(points, name)]
     return offered
 
 

@@ -5,8 +5,8 @@
     changes = controls(measure, points, key="left", advanced=False)
     measure = measure.replace(**changes)
 
-A control starts at the value it is given and from then on belongs to the visitor. To start it afresh at
-another value, give it another key.
+A control starts at the value it is given, and from then on keeps what the visitor sets. To start it afresh
+at another value, give it another key.
 """
 
 import math
@@ -37,12 +37,7 @@ def controls(
     `tips` prints the last sentence of each slider's help under it.
     """
     declarations = item.parameters()
-    classes = [
-        each
-        for name, declaration in declarations.items()
-        if declaration.kind == "classes" and declaration.required
-        for each in getattr(item, name)
-    ]
+    classes = listed_classes(item)
     values = {}
     for name, declaration in declarations.items():
         if advanced in (None, declaration.advanced) and (names is None or name in names):
@@ -83,10 +78,23 @@ def control(
     return tuple(chosen) if chosen or declaration.default is not None else None
 
 
+def listed_classes(item: Configurable) -> list[Any]:
+    """The classes that a measure works on, from which its seed pattern and the like are chosen."""
+    lists = [name for name, each in item.parameters().items() if each.kind == "classes" and each.required]
+    return [each for name in lists for each in getattr(item, name)]
+
+
 def label_of(declaration: Parameter) -> str:
     """The symbol, if any, and the name in plain words, as Markdown."""
     title = plain(declaration.title)
     return f"**{plain(declaration.symbol)}** · {title}" if declaration.symbol else title
+
+
+def unit_of(declaration: Parameter, crs: Any) -> tuple[str, int]:
+    """The unit that pages show a number in, and how many of the declared unit make one of it."""
+    if declaration.unit != "m":
+        return declaration.unit, 1
+    return ("km", 1000) if Frame(crs).on_ellipsoid else ("map units", 1)
 
 
 def column_choices(points: gpd.GeoDataFrame, kinds: Sequence[str]) -> list[str]:
@@ -112,9 +120,7 @@ def _slider(declaration: Parameter, value: float, _: gpd.GeoDataFrame, key: str)
 
 
 def _number(declaration: Parameter, value: float | None, points: gpd.GeoDataFrame, key: str) -> Any:
-    unit, factor = declaration.unit, 1
-    if unit == "m":
-        unit, factor = ("km", 1000) if Frame(points.crs).on_ellipsoid else ("map units", 1)
+    unit, factor = unit_of(declaration, getattr(points, "crs", None))
     cast: Any = int if declaration.kind == "integer" else float
     low, high, shown = (
         cast(each / factor) if each is not None and math.isfinite(each) else None

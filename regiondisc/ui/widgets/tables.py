@@ -8,18 +8,25 @@ import streamlit as st
 from ...display.headings import heading, is_share, number_format
 
 ROW_HEIGHT = 28
+WRAPPED_ROW_HEIGHT = 66  # Streamlit wraps text only in rows that are over 4 rem high.
+WIDEST_TEXT = 236  # pixels
 
 
 def show_table(table: pd.DataFrame, rows: int = 10, **options: Any) -> Any:
-    """Draw a result's table, at most `rows` high. `options` go to `st.dataframe`."""
+    """Draw a result's table, at most `rows` lines high. Long patterns wrap.
+
+    `options` go to `st.dataframe`.
+    """
     config = {name: _column(str(name), values) for name, values in table.items()}
     # Streamlit's own percent format cuts digits off instead of rounding.
     shares = {name: 100 * values for name, values in table.items() if is_share(str(name), values)}
+    wraps = "pattern" in table and _text_width(table["pattern"]) > WIDEST_TEXT
+    row_height = WRAPPED_ROW_HEIGHT if wraps else ROW_HEIGHT
     return st.dataframe(
         table.assign(**shares),
         hide_index=True,
-        height=32 + ROW_HEIGHT * max(1, min(len(table), rows)),
-        row_height=ROW_HEIGHT,
+        height=32 + max(row_height, min(row_height * len(table), ROW_HEIGHT * rows)),
+        row_height=row_height,
         placeholder="–",
         column_config=config | options.pop("column_config", {}),
         **options,
@@ -31,8 +38,17 @@ def _column(name: str, values: pd.Series) -> Any:
     if values.dtype.kind == "f":
         shape = "%.1f%%" if is_share(name, values) else number_format(name, values)
         return st.column_config.NumberColumn(title, help=about, format=shape)
-    # The grid measures only some rows, and so may cut off text that is rare in its column.
-    longest = values.head(100).astype("str").str.len().max() if values.dtype == "str" else 0
+    width = _text_width(values)
     return st.column_config.Column(
-        title, help=about, width=min(int(24 + 6 * longest), 260) if longest > len(title) else None
+        title, help=about, width=min(width, WIDEST_TEXT) if width > _pixels(len(title)) else None
     )
+
+
+def _text_width(values: pd.Series) -> int:
+    """The grid measures only some rows, and so may cut off text that is rare in its column."""
+    lengths = values.head(1000).str.len().dropna() if values.dtype == "str" else []
+    return _pixels(int(max(lengths, default=0)))
+
+
+def _pixels(characters: int) -> int:
+    return 24 + round(6.5 * characters)
