@@ -3,7 +3,7 @@
 import streamlit as st
 
 from regiondisc.ui import shell
-from regiondisc.ui.combine import actions, preview, step_form
+from regiondisc.ui.combine import actions, preview, step_form, unmatched
 
 with st.sidebar:
     layer = actions.choose_layer()
@@ -22,5 +22,6 @@ if draft is None:
 else:
     actions.show_apply(draft)
     preview.show_draft(draft)
+unmatched.show_unmatched(draft or layer)
 with st.sidebar:
     actions.show_history(layer)

@@ -43,6 +43,7 @@ from .layers.steps import pivot_wide as pivot_wide
 from .layers.steps import read_raster as read_raster
 from .layers.steps import reduce_repeats as reduce_repeats
 from .layers.steps import stack_layers as stack_layers
+from .layers.steps import unmatched_rows as unmatched_rows
 from .measures.base import Measure as Measure
 from .measures.base import Region as Region
 from .measures.base import Tally as Tally

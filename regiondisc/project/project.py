@@ -1,25 +1,24 @@
 """A project: layers, their settings and their runs, with undo and redo."""
 
-import itertools
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, Self
 
-from ..errors import InputError, listing
+from ..errors import InputError
 from ..export.writing import AnyPath, write_whole
 from ..layers.layer import Layer
 from ..layers.limits import check_file
 from ..layers.origin import Node
-from ..layers.sources import Upload, source_files
+from ..layers.sources import Upload
 from ..measures import Measure
 from ..result import Result
 from ..settings import Settings
 from ..study import Study
 from . import archive, keys, runs
 from .first_settings import first_settings, fit, for_question
-from .runs import Run, node_of, settings_of
+from .layer_list import LayerList
+from .runs import Run, settings_of
 from .sources import Sources
 from .store import Store
 from .undo import UndoStack
@@ -52,7 +51,7 @@ class Project:
     def __init__(self, store: Store | None = None) -> None:
         self.store = store or Store()
         self.history, self.sources = UndoStack(self.store), Sources(self.store)
-        self._made: dict[tuple[str, Node], Layer | str] = {}
+        self._layers = LayerList(self.store, self.sources)
 
     @classmethod
     def open(cls, path: AnyPath) -> Self:
@@ -96,12 +95,12 @@ class Project:
     @property
     def layers(self) -> dict[str, Layer]:
         """The layers by name, oldest first. Each is read when first needed; see also `unreadable`."""
-        return {name: layer for name, layer in self._all_layers().items() if isinstance(layer, Layer)}
+        return {name: layer for name, layer in self._layers.made().items() if isinstance(layer, Layer)}
 
     @property
     def unreadable(self) -> dict[str, str]:
         """The layers that are kept but cannot be made here, each with the reason."""
-        return {name: reason for name, reason in self._all_layers().items() if isinstance(reason, str)}
+        return {name: reason for name, reason in self._layers.made().items() if isinstance(reason, str)}
 
     @property
     def runs(self) -> list[Run]:
@@ -123,14 +122,7 @@ class Project:
             Whether this is no work of the user's, and so nothing to undo.
         """
         with self.action(f"Add {layer.name}"):
-            taken = {
-                entry["name"]: entry["place"]
-                for entry in map(self.store.get, self.store.matching(keys.LAYER))
-            }
-            names = itertools.chain([layer.name], (f"{layer.name} ({n})" for n in itertools.count(2)))
-            name, key = next(each for each in names if each not in taken), f"layers/{secrets.token_hex(4)}"
-            entry = {"name": name, "place": 1 + max(taken.values(), default=0)}
-            self.store.set(key, entry | {"version": self._add_version(key, layer, files)}, incidental)
+            name = self._layers.add(layer, files, incidental)
             return self.layers[name]
 
     def replace_layer(self, name: str, layer: Layer, files: Iterable[Upload] | None = None) -> Layer:
@@ -145,7 +137,7 @@ class Project:
         """
         with self.action(f"Change {name}"):
             key = self.key(name)
-            self.store.set(key, self.store.get(key) | {"version": self._add_version(key, layer, files)})
+            self._layers.replace(key, layer, files)
             if (text := self.store.text(f"{key}/settings")) and not fit(settings_of(text), layer):
                 self.store.set(f"{key}/settings", None)
             return self.layers[name]
@@ -154,13 +146,11 @@ class Project:
         """Take out the layer of this `name`, with its settings and runs."""
         with self.action(f"Remove {name}"):
             self.store.set(self.key(name), None)
-        self._all_layers()
+        self._layers.made()  # It lets go of the layer's data.
 
     def versions(self, name: str) -> list[Node]:
         """The origins that the layer of this `name` has had."""
-        return [
-            node_of(self.store.text(key)) for key in self.store.matching(f"{self.key(name)}/versions/[0-9]+")
-        ]
+        return list(self._layers.versions(self.key(name)))
 
     def settings(self, name: str) -> Settings:
         """The settings of the layer of this `name`: at first, those that suit its columns."""
@@ -242,13 +232,8 @@ class Project:
         """The store's key for the layer of this `name`, or by `scope` for its version or the project."""
         if scope == "project":
             return ""
-        with self.store.lock:
-            entries = {key: self.store.get(key) for key in self.store.matching(keys.LAYER)}
-        for key, entry in entries.items():
-            if entry["name"] == name:
-                return key if scope == "layer" else f"{key}/versions/{entry['version']}"
-        names = listing(entry["name"] for entry in entries.values())
-        raise InputError(f"There is no layer {name!r}. The project has {names or 'none'}.")
+        key, entry = self._layers.find(name)
+        return key if scope == "layer" else f"{key}/versions/{entry['version']}"
 
     @contextmanager
     def action(self, label: str) -> Iterator[None]:
@@ -265,40 +250,3 @@ class Project:
                         store.set(key, None, incidental=True)
                 for checksum in named - keys.checksums(store, needed):
                     store.drop_file(checksum)
-
-    def _add_version(self, key: str, layer: Layer, files: Iterable[Upload] | None) -> int:
-        if files is None:
-            paths = [node.path for node in self.sources.lacking(layer.node) if node.kind == "file"]
-            found = [file for path in paths if os.path.exists(path) for file in source_files(path)]
-            files = [Upload(file.name, file.read()) for file in found]
-        added = self.sources.add_files(files)
-        self.sources.keep(layer)
-        versions = {
-            node_of(self.store.text(each)): int(each.rpartition("/")[2])
-            for each in self.store.matching(f"{key}/versions/[0-9]+")
-        }
-        number = versions.get(layer.node, 1 + max(versions.values(), default=0))
-        self.store.set(f"{key}/versions/{number}", layer.origin, incidental=True)
-        for unused in set(added.values()) - keys.checksums(self.store, self.store.matching()):
-            self.store.drop_file(unused)
-        return number
-
-    def _all_layers(self) -> dict[str, Layer | str]:
-        """Each layer, or why it cannot be made. Those that have been removed are let go."""
-        store = self.store
-        with store.lock:
-            entries = sorted(
-                (store.get(key)["place"], key, store.get(key)) for key in store.matching(keys.LAYER)
-            )
-            wanted = [
-                (entry["name"], node_of(store.text(f"{key}/versions/{entry['version']}")))
-                for _, key, entry in entries
-            ]
-            self._made = {each: self._made.get(each) or self._make(*each) for each in wanted}
-            return {name: layer for (name, _), layer in self._made.items()}
-
-    def _make(self, name: str, node: Node) -> Layer | str:
-        try:
-            return self.sources.named(node, name)
-        except InputError as error:
-            return str(error)

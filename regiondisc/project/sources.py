@@ -5,6 +5,7 @@ A file is kept as it came. The rows of a database are kept as Parquet, since its
 
 import dataclasses
 import io
+import secrets
 import weakref
 from collections.abc import Iterable, Mapping
 
@@ -108,7 +109,7 @@ class Sources:
             "metadata": data.attrs,
             "report": dataclasses.asdict(layer.report),
         }
-        self._store.set(f"tables/{len(self._store.matching('tables/.*'))}-{rows}", entry, incidental=True)
+        self._store.set(f"tables/{secrets.token_hex(4)}", entry, incidental=True)
 
     def _read_table(self, node: SourceNode, key: str) -> Layer:
         entry = self._store.get(key)

@@ -18,6 +18,8 @@ class ProjectBar:
         self._shown: object = None
         with st.container(key="unseen-downloads"):
             start_downloads()
+        with self._warning, st.spinner("Opening the project", show_time=True):
+            state.layers()
         self.update()
 
     def update(self) -> None:

@@ -7,6 +7,7 @@ another tab has changed since: it starts its controls afresh, and says so.
 import functools
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -25,7 +26,11 @@ _CHANGED = "This project was changed in another tab, and this one now shows that
 
 @dataclass(eq=False)
 class Visit:
-    """What belongs to the tab alone. `seen` has the stored texts that its page was drawn from, by key."""
+    """What belongs to the tab alone.
+
+    `active` is the key of its active layer, and `seen` has the stored texts that its page was drawn from.
+    `news` are messages yet to be shown. `scratch` holds a page's bulky values until the controls restart.
+    """
 
     address: str
     project: Project
@@ -34,6 +39,7 @@ class Visit:
     seen: dict[str, str | None] = field(default_factory=dict)
     study: Study | None = None
     news: list[str] = field(default_factory=list)
+    scratch: dict[str, Any] = field(default_factory=dict)
 
     def note(self, key: str) -> None:
         """Note that the page is drawn from this key's value."""
@@ -51,7 +57,7 @@ class Visit:
     def restart_controls(self) -> None:
         """Have the controls start afresh from the stored values."""
         self.restarts += 1
-        self.seen = {}
+        self.seen, self.scratch = {}, {}
 
 
 def library() -> Library:

@@ -193,10 +193,12 @@ class Dashboard:
         self.page.get_by_role("listbox").wait_for(state="detached")
         return self.wait()
 
-    def fill(self, label, value):
-        """Type into a text or number box, and press Enter."""
+    def fill(self, label, value, enter=True):
+        """Type into a text or number box. Unless `enter` is false, press Enter and wait."""
         box = self.widget(re.compile("^st(Number|Text)Input$"), label).locator("input")
         box.fill(str(value))
+        if not enter:
+            return self
         box.press("Enter")
         return self.wait()
 

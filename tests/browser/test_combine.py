@@ -18,7 +18,11 @@ def test_a_filter_is_previewed_applied_and_undone(dashboard):
         f"Kept {kept} of 606 rows" in dashboard.text() and f"Left out: {606 - kept} rows" in dashboard.text()
     )
     assert "Swap the two" in dashboard.fill("At most", 10).text()
-    assert f"Kola soils: {kept} rows" in dashboard.fill("At most", 1000).click("Apply").text()
+    kept = (sample("kola")["Cu"] >= 60).sum()
+    assert (
+        f"Kola soils: {kept} rows"
+        in dashboard.fill("At most", 1000).fill("At least", 60, enter=False).click("Apply").text()
+    )
     dashboard.go("Data").go("Combine").click("Undo the last step")
     assert "Kola soils: 606 rows" in dashboard.text() and "Steps applied" not in dashboard.text()
 
@@ -81,3 +85,14 @@ def test_eruptions_become_groups_of_violent_or_quiet_volcanoes(dashboard):
     )
     dashboard.choose("Class", "VEI").choose("Test", "is above").fill("Cut", 3)
     assert "VEI > 3" in " ".join(dashboard.table("ranking")[1])
+
+
+def test_a_join_lists_its_unmatched_keys(dashboard, tmp_path):
+    (tmp_path / "lab.csv").write_text("well,As\nGW-1,3\nGW-9O3,4\n=1+1,5\n")
+    (tmp_path / "sites.csv").write_text("well,lon,lat\nGW-1,10.5,50.5\nGW-903,10.6,50.6\n")
+    dashboard.open("data").upload(tmp_path / "lab.csv").click("Use as a table to join")
+    dashboard.upload(tmp_path / "sites.csv")
+    text = dashboard.go("Combine").click("Attach a table by key").choose("Other layer", "lab").text()
+    assert "1 row of this layer, 2 rows of the table" in text
+    assert dashboard.table("unmatched")[2] == ["The joined table", "2", "GW-9O3", "GW-903"]
+    assert '"table",3,"\'=1+1"' in dashboard.download("Download the list").decode()

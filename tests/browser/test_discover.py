@@ -94,7 +94,9 @@ def test_the_view_survives_a_rerun(dashboard):
 
 def test_classes_come_from_categories_and_cuts_and_form_patterns(dashboard):
     dashboard.open().choose("Classes", "country: each category").click("Cuts and shares")
-    dashboard.choose("Add a class", "Fe").choose("Test", "is above").fill("Cut", 30000).click("Add")
+    dashboard.choose("Add a class", "Fe").choose("Test", "is above").fill("Cut", 30000, enter=False).click(
+        "Add"
+    )
     dashboard.page.keyboard.press("Escape")
     chips = dashboard.wait().widget("stMultiSelect", "Classes").locator("[data-tag]").all_inner_texts()
     assert set(chips[10:]) == {"country = Finland", "country = Norway", "country = Russia", "Fe > 30000"}

@@ -20,8 +20,7 @@ def test_work_survives_a_kill_and_only_the_owner_lists_it(browser, tmp_path, fil
     log = tmp_path / "output.txt"
     with driver.serve(log) as (url, _), closing((first := driver.Dashboard(browser, url)).context):
         first.open("data").upload(file).click("Longitudes are positive west").go("Projects")
-        first.widget("stTextInput", "Name").locator("input").fill("Delta survey")  # with no Enter
-        first.go("Discover").slide("Threshold", 2)
+        first.fill("Name", "Delta survey", enter=False).go("Discover").slide("Threshold", 2)
         address, old_link = first.page.url.removeprefix(f"{url}/"), driver.owner_path(log)
     file.unlink()
 

@@ -26,11 +26,12 @@ def test_databases_are_off_where_others_can_reach_the_server(address, hosts, set
 
 
 def test_a_shapefile_s_parts_go_together():
-    names = ["a.shp", "b.csv", "a.DBF", "a.csv", "a.shp.xml", "c.gpkg"]
+    names = ["a.shp", "b.csv", "a.DBF", "a.csv", "a.shp.xml", "c.gpkg", "c.gpkg-wal", "d.db-wal", "d.db"]
     groups = sources.grouped([Upload(name, b"") for name in names])
     assert [[part.name for part in parts] for parts in groups.values()] == [
         ["a.shp", "a.DBF"],
         ["b.csv"],
         ["a.csv"],
-        ["c.gpkg"],
+        ["c.gpkg", "c.gpkg-wal"],
+        ["d.db-wal", "d.db"],
     ]

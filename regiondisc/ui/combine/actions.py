@@ -14,6 +14,7 @@ from ..widgets.text import plain, show_notices
 from .step_form import OTHER_LAYER, raster_files
 
 _LAYER, _STEP, _NAME = "combine-layer", "combine-step", "combine-name"
+_NEXT = "combine next"  # values for those three controls, which can be set only before they are drawn
 
 
 def choose_layer() -> Layer:
@@ -21,6 +22,7 @@ def choose_layer() -> Layer:
     layers = state.layers()
     if not layers:
         raise InputError("There is no layer to work on. Load a file or a sample on the Data page.")
+    st.session_state.update(st.session_state.pop(_NEXT, {}))
     if st.session_state.get(_LAYER) not in layers:
         st.session_state[_LAYER] = state.active_layer().name if state.point_layers() else next(iter(layers))
     start = list(layers).index(st.session_state[_LAYER])
@@ -63,15 +65,18 @@ def show_apply(draft: Layer) -> None:
     step = draft.node.step
     own_name = " + ".join(step.names) if isinstance(step, StackLayers) else ""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        arguments = draft, own_name, raster_files(step)
-        st.button("Apply", f"apply-{state.controls_key()}", type="primary", on_click=_apply, args=arguments)
-        st.text_input(
+        # No callback, which would hold the draft from before a value that was typed without Enter.
+        pressed = st.button("Apply", f"apply-{state.controls_key()}", type="primary")
+        name = st.text_input(
             "Name of a new layer",
             key=_NAME,
             placeholder=own_name or "Optional: a name, to keep the result as a new layer",
             label_visibility="collapsed",
             width=400,
         )
+    if pressed:
+        _apply(draft, name.strip() or own_name)
+        st.rerun()
 
 
 def show_history(layer: Layer) -> None:
@@ -102,7 +107,7 @@ def _suitable(layer: Layer) -> list[str]:
 
 
 def _show(layer: str, step: str | None = None) -> None:
-    st.session_state.update({_LAYER: layer, _STEP: step, _NAME: ""})
+    st.session_state[_NEXT] = {_LAYER: layer, _STEP: step, _NAME: ""}
 
 
 def _start_example() -> None:
@@ -114,13 +119,14 @@ def _start_example() -> None:
     _show(wells.name, AnyWithin.function)
 
 
-def _apply(draft: Layer, own_name: str, files: list[Upload]) -> None:
+def _apply(draft: Layer, name: str) -> None:
+    """Keep the draft as a new layer of this name, or else in place of the layer that it came from."""
     assert isinstance(draft.node, StepNode)
-    layer = state.layers().get(draft.name)
-    if name := st.session_state[_NAME].strip() or own_name:
-        _show(state.add_layer(draft.renamed(name), files).name)
-    elif layer is not None and layer.node == draft.node.inputs[0]:  # Another tab may have changed it.
-        _replace(layer.name, draft, draft.node.step.title, files)
+    step = draft.node.step
+    if name:
+        _show(state.add_layer(draft.renamed(name), raster_files(step)).name)
+    else:
+        _replace(draft.name, draft, step.title, raster_files(step))
 
 
 def _undo(layer: Layer) -> None:

@@ -14,8 +14,9 @@ from ...layers.layer import Layer, from_source, from_step
 from ...layers.sources import Upload
 from ...layers.steps import AttachPolygon, StackLayers, Step, fits
 from ...layers.steps.base import HOLDS_IN_WORDS
-from .. import state
+from .. import state, visit
 from ..widgets.controls import column_choices, control
+from ..widgets.inputs import taken
 from ..widgets.text import plain
 from .step_suggestions import completed, suggestions
 
@@ -50,17 +51,34 @@ def draft(kind: type[Step], layer: Layer, controls: Any) -> Layer | None:
 
 
 def raster_files(step: Step) -> list[Upload]:
-    """The GeoTIFF that the form of this step holds, if any."""
-    file = st.session_state.get(_RASTER) if "raster" in step.needs else None
-    return [Upload(file.name, file.getvalue())] if file else []
+    """The GeoTIFF that the form of this step holds, if any, with its .aux.xml."""
+    return visit.current().scratch.get(_RASTER, []) if "raster" in step.needs else []
+
+
+def _raster() -> list[Layer]:
+    """Draw the upload box, and read what it was given."""
+    scratch = visit.current().scratch
+    key = f"{_RASTER}-{state.controls_key()}-{scratch.setdefault('raster uploads', 0)}"
+
+    def take() -> None:
+        new = taken(st.session_state[key])
+        only_companion = all(each.name.lower().endswith(".xml") for each in new)
+        scratch[_RASTER] = [*(scratch.get(_RASTER, []) if only_companion else []), *new]
+        scratch["raster uploads"] += 1
+
+    st.file_uploader("GeoTIFF, with its .aux.xml if any", ["tif", "tiff", "xml"], True, key, on_change=take)
+    if not (files := scratch.get(_RASTER)):
+        return []
+    st.caption(plain(", ".join(file.name for file in files)))
+    return [_cached("raster", key, lambda: from_source(files, shape="raster"))]
 
 
 def _cached(name: str, about: Any, make: Callable[[], Layer]) -> Layer:
-    key = f"combine {name}"
-    if st.session_state.get(key, (None,))[0] != about:
+    scratch, key = visit.current().scratch, f"combine {name}"
+    if scratch.get(key, (None,))[0] != about:
         with st.spinner("Working"):
-            st.session_state[key] = about, make()
-    return st.session_state[key][1]
+            scratch[key] = about, make()
+    return scratch[key][1]
 
 
 def _second_layers(kind: type[Step], layer: Layer) -> dict[str, Layer]:
@@ -77,11 +95,7 @@ def _other_layers(kind: type[Step], layer: Layer) -> list[Layer]:
     if len(kind.needs) == 1:
         return []
     if kind.needs[1] == "raster":
-        file = st.file_uploader("GeoTIFF", ["tif", "tiff"], key=_RASTER)
-        if file is None:
-            return []
-        upload = Upload(file.name, file.getvalue())
-        return [_cached("raster", file.file_id, lambda: from_source(upload, shape="raster"))]
+        return _raster()
     offered = _second_layers(kind, layer)
     if kind is StackLayers:
         names = st.multiselect("Other layers", offered, list(offered)[:1])

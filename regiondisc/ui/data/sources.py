@@ -7,7 +7,7 @@ import streamlit as st
 
 from ...layers.layer import from_sample
 from ...layers.read import Database, Upload
-from ...layers.sources import COMPANIONS
+from ...layers.sources import COMPANIONS, LOG_ENDING
 from ...samples import SAMPLES
 from .. import shell, state
 from ..widgets.inputs import taken
@@ -42,8 +42,8 @@ def add_data() -> None:
             label_visibility="collapsed",
         )
         st.caption(
-            "CSV or other text, Excel, GeoPackage, GeoJSON, KML, Parquet, SQLite, or a Shapefile, zipped or "
-            "all its parts at once. Title rows, units and values like \\<0.5 can stay as they are."
+            "CSV or other text, Excel, GeoPackage, GeoJSON, KML, Parquet, NetCDF, SQLite, or a Shapefile, "
+            "zipped or all its parts at once. Title rows, units and values like \\<0.5 can stay as they are."
         )
     with sample:
         _sample_picker()
@@ -84,13 +84,14 @@ def layer_list() -> None:
 
 
 def grouped(uploads: list[Upload]) -> dict[str, list[Upload]]:
-    """Uploads by data set: the parts of a Shapefile go together, and any other file stands alone."""
+    """Uploads by data set: a Shapefile's parts go together, and so do a database and its log."""
     groups: dict[str, list[Upload]] = {}
     for upload in uploads:
         path = PurePath(upload.name)
         if len(uploads) == 1 or not upload.name.lower().endswith(_INDEXES):
-            together = path.suffix.lower() in _PARTS - {".gpkg"}
-            groups.setdefault(path.stem if together else upload.name, []).append(upload)
+            together = path.suffix.lower() in _PARTS - {".gpkg", ".gpkg-wal"}
+            database = upload.name.removesuffix(LOG_ENDING).removesuffix("-shm")
+            groups.setdefault(path.stem if together else database, []).append(upload)
     return groups
 
 

@@ -122,18 +122,24 @@ def _classes(
         ]
         st.session_state[key] = list(dict.fromkeys(each for group in groups for each in group))
 
-    catalogue = memo(points, "catalogue", lambda: _catalogue(points))
-    chosen = _multiselect(label, hint, value, among or catalogue, str, key, expand)
-    if not among and any(_is_quartile(each, points) for each in chosen):
-        st.caption("↑ marks a column's highest quarter, ↓ its lowest.")
-    if not among and (editor := _popover("Cuts and shares", key)).open:
+    box = st.container(gap="xsmall")
+    editor = None if among else _popover("Cuts and shares", key)
+    if editor is not None and editor.open:
+        table = editor.container()
         with editor:
-            rows = [(each.name, *rule_and_share(points, each)) for each in chosen]
+            made = one_class("Add a class with your own cut", "", None, points, f"{key}-new")
+            _add_button(key, value, [made] if made else [])
+    with box:
+        catalogue = memo(points, "catalogue", lambda: _catalogue(points))
+        chosen = _multiselect(label, hint, value, among or catalogue, str, key, expand)
+        if not among and any(_is_quartile(each, points) for each in chosen):
+            st.caption("↑ marks a column's highest quarter, ↓ its lowest.")
+    if editor is not None and editor.open:
+        rows = [(each.name, *rule_and_share(points, each)) for each in chosen]
+        with table:
             show_table(
                 pd.DataFrame(rows, columns=["class", "rule", "points", "share"]), width=440, key="cuts"
             )
-            made = one_class("Add a class with your own cut", "", None, points, f"{key}-new")
-            _add_button(key, [made] if made else [])
     return chosen
 
 
@@ -144,27 +150,29 @@ def _is_quartile(cls: Class, points: gpd.GeoDataFrame) -> bool:
 def _class_sets(
     label: str, hint: str, value: Sequence[Any], points: gpd.GeoDataFrame, key: str, among: Sequence[Class]
 ) -> list[Any]:
-    chosen = _multiselect(label, hint, value, (), ENTRY_NAMES["class_sets"], key)
+    box = st.container()
     if (editor := _popover("Add a pattern", key)).open:
         with editor:
             classes = st.multiselect(
                 "Classes of the pattern", among, format_func=str, key=f"{key}-new", width=320
             )
-            _add_button(key, [tuple(classes)] if len(classes) > 1 else [])
-    return chosen
+            _add_button(key, value, [tuple(classes)] if len(classes) > 1 else [])
+    with box:
+        return _multiselect(label, hint, value, (), ENTRY_NAMES["class_sets"], key)
 
 
 def _hierarchy(
     label: str, hint: str, value: Sequence[Any], points: gpd.GeoDataFrame, key: str, among: Sequence[Class]
 ) -> list[Any]:
-    chosen = _multiselect(label, hint, value, (), ENTRY_NAMES["hierarchy"], key)
+    box = st.container()
     if (editor := _popover("Add to the hierarchy", key)).open:
         with editor:
             parent = st.selectbox("The broader class", among, format_func=str, key=f"{key}-parent", width=320)
             others = [each for each in among if each != parent]
             children = st.multiselect("includes", others, format_func=str, key=f"{key}-children", width=320)
-            _add_button(key, [(parent, child) for child in children])
-    return chosen
+            _add_button(key, value, [(parent, child) for child in children])
+    with box:
+        return _multiselect(label, hint, value, (), ENTRY_NAMES["hierarchy"], key)
 
 
 def _multiselect(
@@ -189,11 +197,10 @@ def _popover(label: str, key: str) -> Any:
     return st.popover(label, type="tertiary", size="small", key=f"{key}-open", on_change="rerun")
 
 
-def _add_button(key: str, items: Sequence[Any]) -> None:
-    def add() -> None:
-        st.session_state[key] = list(dict.fromkeys([*st.session_state[key], *items]))
-
-    st.button("Add", f"{key}-add", on_click=add, icon=":material/add:", disabled=not items)
+def _add_button(key: str, value: Sequence[Any], items: Sequence[Any]) -> None:
+    """Add to the multiselect of this key, drawn later. A callback would miss a cut that was just typed."""
+    if st.button("Add", f"{key}-add", icon=":material/add:", disabled=not items):
+        st.session_state[key] = list(dict.fromkeys([*st.session_state.get(key, value), *items]))
 
 
 def _cut(points: gpd.GeoDataFrame, name: str, test: str, cut: Any, key: str) -> Any:
