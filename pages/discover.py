@@ -6,7 +6,7 @@ from regiondisc import columns
 from regiondisc.errors import InputError
 from regiondisc.layers.origin import SampleNode
 from regiondisc.ui import search, shell, state
-from regiondisc.ui.discover import question, ranking, region
+from regiondisc.ui.discover import allow_for, question, ranking, region
 from regiondisc.ui.widgets import maps
 from regiondisc.ui.widgets.text import plain, show_notices
 
@@ -85,5 +85,7 @@ if result is not None:
             ranking.show_downloads(result)
         if isinstance(layer.node, SampleNode):
             st.caption(plain(" ".join(layer.report.found)))
+    if not provisional:
+        allow_for.show_comparison(result)
     if selected is not None:
         region.show_details(result, selected)

@@ -64,7 +64,7 @@ def _start() -> None:
     def work(job: jobs.Job) -> Result:
         if quick := _provisional_settings(study, settings):
             job.publish(study.run(quick, job.progress))
-        return study.run(settings, job.progress)
+        return study.run(settings, job.progress, provisional=job.publish)
 
     jobs.start(state.SEARCH_JOB, work, state.identity())
 

@@ -50,7 +50,7 @@ def test_the_first_screen_shows_kola_solved_without_scrolling(dashboard):
     for box in (part.bounding_box() for part in parts):
         assert box["y"] + box["height"] < 900 and box["x"] + box["width"] < 1440
     assert "Sr↑, La↑, Th↑" in [row[1] for row in dashboard.table("ranking")]
-    assert dashboard.text().count("not spatially random") == 1
+    assert dashboard.text().count("It names no cause") == 1
     pixels_of(dashboard, "0072b2")
 
 

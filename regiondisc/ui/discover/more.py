@@ -10,6 +10,8 @@ from ...settings import Settings
 from ..widgets.class_controls import ENTRY_NAMES
 from ..widgets.controls import unit_of
 
+_IN_SIGHT = ("transform", "adjust_for", "background")  # They have controls of their own, outside More.
+
 
 def in_words(settings: Settings, crs: Any) -> list[str]:
     """Each setting under More that differs from its default."""
@@ -41,7 +43,7 @@ def _changed(item: Configurable, crs: Any, all_are_hidden: bool = False) -> list
         f"{declaration.title}: {_value_in_words(declaration, value, crs)}"
         for name, declaration in item.parameters().items()
         if (declaration.advanced or all_are_hidden)
-        and name != "transform"  # Its control is always in sight.
+        and name not in _IN_SIGHT
         and (value := getattr(item, name)) != declaration.default
     ]
 

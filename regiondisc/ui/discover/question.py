@@ -17,7 +17,7 @@ from .. import state
 from ..widgets.charts import show_chart
 from ..widgets.controls import control, controls, listed_classes
 from ..widgets.text import plain
-from . import more
+from . import allow_for, more
 
 
 def choose_question() -> type[Measure]:
@@ -47,11 +47,14 @@ def edit_settings(kind: type[Measure], points: gpd.GeoDataFrame) -> Settings:
     measure, key = settings.measure, f"{state.controls_key()}-{kind.__name__}"
     own_key = f"{key}-measure"
     others = [name for name in measure.parameters() if name != "transform"]
-    own = controls(measure, points, own_key, advanced=False, names=others, tips=True)
+    subjects = [name for name in others if measure.parameters()[name].required]
+    own = controls(measure, points, own_key, advanced=False, names=subjects, tips=True)
+    general = allow_for.adjustment_controls(settings, points, key)
+    own |= controls(measure, points, own_key, advanced=False, names=set(others) - set(subjects), tips=True)
     if "transform" in measure.parameters():
         with contextlib.suppress(InputError):  # raised again below, once the other controls are drawn
             own["transform"] = _transform(measure, measure.replace(**own).column_names(), points, own_key)
-    general = controls(settings, points, key, advanced=False, tips=True)
+    general |= controls(settings, points, key, advanced=False, tips=True)
     explanation = st.container(gap="xsmall", key="explanation")
     classes = [
         each for name, value in own.items() if measure.parameters()[name].kind == "classes" for each in value
@@ -105,4 +108,4 @@ def _search_controls(settings: Settings, points: gpd.GeoDataFrame, key: str) -> 
     st.caption(plain(kind.about))
     algorithm = algorithm if kind is type(algorithm) else kind()
     own = controls(algorithm, points, f"{key}-{kind.__name__}")
-    return controls(settings, points, key, advanced=True) | {"algorithm": algorithm.replace(**own)}
+    return allow_for.search_controls(settings, points, key) | {"algorithm": algorithm.replace(**own)}

@@ -19,12 +19,8 @@ from ..widgets.tables import show_table
 from ..widgets.text import counted
 from .region import show_sentence
 
-_FIRST = ["pattern", "n_points", "n_locations", "p_value", "interestingness", "reward"]
-P_VALUES = (
-    "**p** is how often shuffled data gave a region this strong anywhere on the map. A small p says "
-    "“not spatially random” and no more: smooth natural variation also passes, and p knows nothing of "
-    "the settings you tried before."
-)
+_FIRST = ["pattern", "n_points", "n_locations", "p_value", "p_together", "interestingness", "reward"]
+P_VALUES = "**p** is how often chance data gave a region this strong anywhere on the map."
 _NOTHING = (
     "No region stands out under these settings. Try a milder threshold, other columns or another "
     "question. Under **More**, a higher significance level or a wider gap lets weaker regions through."
@@ -73,7 +69,7 @@ def show_ranking(result: Result, provisional: bool) -> None:
     )
     show_sentence(result, chosen)
     if regions["p_value"].notna().any():
-        st.caption(P_VALUES)
+        st.caption(f"{P_VALUES} {result.p_value_meaning}")
 
 
 def show_downloads(result: Result) -> None:
@@ -104,14 +100,14 @@ def _headline(result: Result) -> str:
 
 
 def _ranking(result: Result) -> pd.DataFrame:
-    table = pd.DataFrame(result.regions[_FIRST])
+    table = pd.DataFrame(result.regions).filter(_FIRST)
     failed = doubtful(result)
     table.insert(0, "#", region_number(table.index))
     if failed.any():
-        table.insert(5, "test", np.where(failed, "chance?", "passed"))
+        table.insert(list(table).index("interestingness"), "test", np.where(failed, "chance?", "passed"))
     if table["n_locations"].equals(table["n_points"]):
         del table["n_locations"]
-    rest = result.regions.drop(columns=[*_FIRST, "significant", "geometry"])
+    rest = result.regions.drop(columns=[*_FIRST, "significant", "geometry"], errors="ignore")
     return table.join(pd.DataFrame(rest)).dropna(axis=1, how="all")
 
 

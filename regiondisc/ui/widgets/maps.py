@@ -46,9 +46,7 @@ from ...result import Result
 from .media import served_url
 
 _SMALL = "font-size:.75rem;align-self:center"
-_HULL_KEY = (
-    '<span title="The convex hull. Only the filled footprint is the region.">— hull</span>'
-)
+_HULL_KEY = '<span title="The convex hull. Only the filled footprint is the region.">— hull</span>'
 
 
 def show_map(
