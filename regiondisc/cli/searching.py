@@ -81,7 +81,7 @@ def search(arguments: argparse.Namespace, layer: Layer, recipe: Recipe, inputs: 
     with working(arguments) as keywords:
         result = Study(layer.data).run(recipe.settings, **keywords)
     if path := getattr(arguments, "save_recipe", None):
-        recipe.save(path)
+        recipe.save(path, overwrite=arguments.overwrite)
         tell(f"Wrote the recipe to {path}")
     for path in arguments.out:
         save(result, path, inputs=inputs, overwrite=arguments.overwrite, **options)

@@ -63,9 +63,8 @@ class PointOutlines:
         """Smooth outlines of the regions' cells, in the data's CRS. No two overlap."""
         shapes = _in_crs(self.places, footprints(self.places, self.contiguity, regions))
         for first, second in shapely.STRtree(shapes).query(shapes, predicate="overlaps").T:
-            if (
-                first < second
-            ):  # a hairline, where a shared border was bent into the CRS by different vertices
+            # A shared border can be bent into the CRS through different vertices, which leaves a hairline.
+            if first < second:
                 shapes[second] = valid(shapes[second] - shapes[first])
         return shapes
 

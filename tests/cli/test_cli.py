@@ -133,7 +133,8 @@ def test_mistakes_are_refused_before_the_search(command, monkeypatch, tmp_path, 
 
 
 def test_a_file_of_the_users_is_replaced_only_with_overwrite(command, tmp_path):
-    (tmp_path / "project.gpkg").write_text("mine")
+    for name in ("project.gpkg", "r.json"):
+        (tmp_path / name).write_text("mine")
     status, _, err = command(f"{HOT} --out project.gpkg")
     assert status == 1 and "--overwrite" in err and (tmp_path / "project.gpkg").read_text() == "mine"
     assert command(f"{HOT} --out project.gpkg --overwrite --save-recipe r.json")[0] == 0
