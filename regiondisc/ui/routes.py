@@ -1,4 +1,4 @@
-"""What the server answers beside Streamlit's pages: the launcher's link, and files to download.
+"""What the server answers beside Streamlit's pages: the launcher's link, downloads and map data.
 
 Streamlit's own downloads are deleted as soon as two reruns have ended, in whichever tab.
 """
@@ -12,6 +12,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from . import access
+from .widgets.media import map_data_route
 
 KEPT_SECONDS = 120
 
@@ -21,7 +22,11 @@ _files: dict[str, Response] = {}
 def routes() -> list[Route]:
     """The routes, for `st.App`."""
     base = access.base_path()
-    return [Route(f"{base}/{access.LOGIN}", access.log_in), Route(base + "/download/{token}", _download)]
+    return [
+        Route(f"{base}/{access.LOGIN}", access.log_in),
+        Route(base + "/download/{token}", _download),
+        map_data_route(),
+    ]
 
 
 def offer(content: bytes | str, file_name: str, mime: str) -> str:

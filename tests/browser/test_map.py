@@ -20,3 +20,15 @@ def test_a_small_regions_number_can_be_clicked(dashboard, tmp_path):
     dashboard.click_map(rim[:, 0].mean(), rim[:, 1].min() + 8)
     assert sentence(dashboard).startswith(f"Region {other + 1}.")
     assert "— hull" in dashboard.text()
+
+
+def test_a_maps_data_outlasts_reruns_that_do_not_draw_it(dashboard):
+    """A slow browser may fetch it only after the next reruns have begun."""
+    urls = []
+    dashboard.page.on(
+        "response", lambda answer: urls.append(answer.url) if "/map-data/" in answer.url else None
+    )
+    pixels_of(dashboard.open(), "0072b2")
+    basemap = urls[0]
+    dashboard.go("Combine").go("Learn").go("Projects")
+    assert dashboard.page.request.get(basemap).ok

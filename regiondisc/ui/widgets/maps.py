@@ -103,6 +103,7 @@ def show_map(
     # After a click Streamlit dims a layer's other objects. Counting clicks in the layer's id undoes that.
     clicks = st.session_state.setdefault(f"{key} clicks", Counter())
     layers = [layer | {"id": f"{layer['id']}:{clicks[layer['id']]}"} for layer in layers]
+    st.session_state[f"{key} layers"] = layers  # their data is served only while something holds it
     st.pydeck_chart(
         deck(place, layers, tiles, (width, height), served_url),
         height=height,

@@ -1,16 +1,34 @@
-"""Serving bulky map data from Streamlit, outside the page's own messages."""
+"""Serving bulky map data outside the page's own messages.
 
-import streamlit as st
-from streamlit import runtime
+Streamlit's media files can vanish during reruns, and a failed fetch leaves old shapes on a map.
+"""
 
-from ...display.deck.media import Media, data_url
+import weakref
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from ...display.deck.media import Media
+from .. import access
+
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_served: weakref.WeakValueDictionary[str, Media] = weakref.WeakValueDictionary()
 
 
 def served_url(media: Media) -> str:
-    """Serve the bytes until the visit's next rerun that does not ask for this URL."""
-    if not runtime.exists():
-        return data_url(media)
-    # Streamlit has no public call for this.
-    path = runtime.get_instance().media_file_mgr.add(media.content, media.mimetype, media.name, media.name)
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return f"/{base}{path}" if base else path
+    """The path at which the bytes are served for as long as the object lives."""
+    _served[media.name] = media
+    return f"{access.base_path()}/map-data/{media.name}"
+
+
+def map_data_route() -> Route:
+    """The route that answers those paths."""
+    return Route(access.base_path() + "/map-data/{name}", _answer)
+
+
+async def _answer(request: Request) -> Response:
+    media = _served.get(request.path_params["name"])
+    if media is None:
+        return Response(status_code=404)
+    return Response(media.content, headers=_HEADERS, media_type=media.mimetype)
