@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import shapely
-from shapely import affinity
 
 
 def wrapped(longitude: Any, west: float = -180) -> Any:
@@ -53,8 +52,17 @@ def all_valid(shapes: np.ndarray) -> np.ndarray:
 def cut_at_seam(shapes: np.ndarray, west: float) -> np.ndarray:
     """Shapes whose longitudes run on past the map's edges, cut there and moved onto the map."""
     shapes, (left, _, right, _) = shapes.copy(), shapely.bounds(shapes).T
-    for each in np.flatnonzero((left < west) | (right > west + 360)):
-        shapes[each] = _cut(shapes[each], west)
+    first, last = (left - west) // 360, np.ceil((right - west) / 360) - 1  # in turns round the globe
+    for turn in np.unique(first[(first >= last) & (first != 0)]):
+        whole = (first == turn) & (last <= turn)
+        shapes[whole] = _turned(shapes[whole], turn)
+    world = shapely.box(west, -90, west + 360, 90)
+    for each in np.flatnonzero(first < last):
+        copies = [_turned(shapes[each], turn) for turn in np.arange(first[each], last[each] + 1)]
+        pieces = shapely.get_parts(shapely.intersection(all_valid(np.array(copies)), world))
+        pieces = pieces[shapely.get_dimensions(pieces) == shapely.get_dimensions(shapes[each])]
+        lines = shapely.get_dimensions(shapes[each]) == 1  # a union would split them where they cross
+        shapes[each] = shapely.multilinestrings(pieces) if lines else shapely.union_all(pieces)
     return shapes
 
 
@@ -97,14 +105,12 @@ def untorn(
     return placed(shape)
 
 
+def _turned(shapes: Any, turns: float) -> Any:
+    return shapely.transform(shapes, lambda lonlat: lonlat - [360 * turns, 0])
+
+
 def _cut(shape: shapely.Geometry, west: float) -> shapely.Geometry:
-    left, _, right, _ = shape.bounds
-    turns = range(int((left - west) // 360), int((right - west) // 360) + 1)
-    copies = [affinity.translate(shape, -360 * turn) for turn in turns]
-    if len(copies) == 1:
-        return copies[0]
-    world = shapely.box(west, -90, west + 360, 90)
-    return valid(shapely.union_all([valid(copy) & world for copy in copies]))
+    return cut_at_seam(np.array([shape]), west)[0]
 
 
 def _enclosed(ring: np.ndarray, north: bool, south: bool, west: float) -> shapely.Geometry:
