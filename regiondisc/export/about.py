@@ -104,20 +104,8 @@ def methods(result: Ranking) -> str:
         "is a smoothed outline of those cells, which covers its own points only."
     )
     opening = f"We searched {result.n_used:,} points {framework}."
-    return " ".join(
-        filter(
-            None,
-            [
-                opening,
-                ranking,
-                search,
-                settings.algorithm.description(),
-                _testing(result),
-                *result.statistics_text,
-                outlines,
-            ],
-        )
-    )
+    how = [search, settings.algorithm.description(), _testing(result), *result.statistics_text]
+    return " ".join(filter(None, [opening, ranking, *how, outlines]))
 
 
 def _testing(result: Ranking) -> str:

@@ -117,6 +117,9 @@ def _enclosed(ring: np.ndarray, north: bool, south: bool, west: float) -> shapel
     """The ground inside a ring of unwrapped longitudes, given which poles it holds."""
     if abs(ring[-1, 0] - ring[0, 0]) > 180:  # it goes once round the globe
         pole = 90 if north else -90
+        # The ring is closed along a meridian to the pole. From its nearest vertex, that crosses nothing.
+        nearest, turn = np.argmax(ring[:, 1] * pole), np.copysign(360, ring[-1, 0] - ring[0, 0])
+        ring = np.vstack([ring[nearest:-1], ring[: nearest + 1] + [turn, 0]])
         ring = np.vstack([ring, [ring[-1, 0], pole], [ring[0, 0], pole]])
         # Both ends must land on exactly one meridian, or a hairline is left between them.
         ring[:, 0] = np.round(ring[:, 0] * 2**32) / 2**32
