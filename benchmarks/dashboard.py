@@ -1,11 +1,12 @@
 """The dashboard's response times, in a real browser.
 
-    python -m benchmarks.dashboard [launch] [sliders] [million] [visitors] [memory] [screenshot]
+    python -m benchmarks.dashboard [launch] [sliders] [million] [visitors] [memory] [saving] [screenshot]
 
 A time runs from the release of the mouse until the new map data has arrived and a frame is painted. Chromium
 draws with software WebGL on the server's own cores, so a desktop with a graphics card is quicker.
 """
 
+import dataclasses
 import statistics
 import sys
 import tempfile
@@ -22,7 +23,9 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import regiondisc as rd
+from regiondisc.layers.layer import from_sample, from_source
 from regiondisc.project.first_settings import KOLA
+from regiondisc.project.store import Store
 from tests.browser.driver import ROOT, Dashboard, serve, start_chromium
 
 Row = tuple[str, str, str]
@@ -31,7 +34,7 @@ _WATCH = """([text, files]) => {
     performance.clearResourceTimings();
     let released = performance.now();
     addEventListener("pointerup", () => { released = performance.now(); }, {capture: true, once: true});
-    const fetched = () => performance.getEntriesByType("resource").filter(e => e.name.includes("/media/"));
+    const fetched = () => performance.getEntriesByType("resource").filter(e => e.name.includes("/map-data/"));
     const told = () => document.querySelector('.st-key-sentence [data-stale="false"]')?.textContent ?? "";
     window.timed = new Promise(done => {
         const look = () => fetched().length >= files && told().includes(text)
@@ -181,6 +184,40 @@ def memory(browser: Any, folder: Path) -> Iterator[Row]:
     yield "Memory after 0, 100 and 200 slider moves", f"{', '.join(megabytes)} MB", "flat"
 
 
+def saving(_: Any, folder: Path) -> Iterator[Row]:
+    """What a saved project costs, without the browser: for a slider's move, a new layer, and a restart."""
+
+    def seconds(work: Callable[..., object], *given: Any) -> float:
+        started = time.perf_counter()
+        work(*given)
+        return time.perf_counter() - started
+
+    def move_slider(project: rd.Project, name: str, result: rd.Result) -> None:
+        project.store.refresh()
+        project.set_settings(name, result.settings)
+        project.record(name, result)
+
+    project = rd.Project(Store(folder / "sliders"))
+    name = project.add_layer(from_sample("kola")).name
+    result = rd.Study(project.layers[name].data).run(KOLA.replace(permutations=0))
+    results = [dataclasses.replace(result, settings=KOLA.replace(beta=1 + each / 200)) for each in range(200)]
+    moves = [1000 * seconds(move_slider, project, name, each) for each in results]
+    yield (
+        "Saving a slider's move and its run",
+        f"{statistics.median(moves):.1f} ms (worst {max(moves):.0f})",
+        "",
+    )
+    for size in (10_000, 1_000_000):
+        layer, place = from_source(planted(size, folder)), folder / f"project_{size}"
+        yield (
+            f"Saving a new layer, {size:,} points",
+            f"{seconds(rd.Project(Store(place)).add_layer, layer):.2f} s",
+            "",
+        )
+        reopening = seconds(lambda place: rd.Project(Store(place)).layers, place)
+        yield f"Reopening after a restart, {size:,} points", f"{reopening:.2f} s", ""
+
+
 def screenshot(browser: Any, folder: Path) -> Iterator[Row]:
     """Take the first screen anew for the docs. It runs only when named."""
     with visit(browser, folder) as (visitor, _):
@@ -191,7 +228,7 @@ def screenshot(browser: Any, folder: Path) -> Iterator[Row]:
 
 def main(names: list[str]) -> None:
     """Run the named parts, or all, and print a table."""
-    parts = {part.__name__: part for part in (launch, sliders, million, visitors, memory, screenshot)}
+    parts = {part.__name__: part for part in (launch, sliders, million, visitors, memory, saving, screenshot)}
     print("| Dashboard | Measured | Goal |\n|---|---|---|")
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = start_chromium(playwright)

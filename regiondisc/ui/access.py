@@ -25,7 +25,11 @@ def is_owner() -> bool:
 
 def announce() -> None:
     """Print the link, and open it in a browser unless the server is headless."""
-    print(f"  To see your saved projects, open: {_link(_TOKEN)}\n", flush=True)
+    print(
+        f"\n  regiondisc is running. Open it here, with your saved projects:\n    {_link(_TOKEN)}\n"
+        f"  Keep that link to yourself. Other visitors use {_server()}/\n",
+        flush=True,
+    )
     if not st.get_option("server.headless"):
         _single_use.add(token := secrets.token_hex(24))
         threading.Thread(target=webbrowser.open, args=(_link(token),), daemon=True).start()
@@ -56,8 +60,12 @@ def _cookie_name() -> str:
 
 
 def _link(token: str) -> str:
+    return f"{_server()}/{LOGIN}?token={token}"
+
+
+def _server() -> str:
     address = st.get_option("server.address")
     host = st.get_option("browser.serverAddress") if address in (None, "0.0.0.0", "::") else address
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     host = f"[{host}]" if ":" in host else host
-    return f"{scheme}://{host}:{st.get_option('server.port')}{base_path()}/{LOGIN}?token={token}"
+    return f"{scheme}://{host}:{st.get_option('server.port')}{base_path()}"

@@ -14,6 +14,7 @@ Where `layer` is optional, it means the active layer.
 """
 
 import contextlib
+import copy
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -154,9 +155,10 @@ def keep(settings: Settings) -> None:
 
 def recall(name: str, default: Any = None, scope: Scope = "layer") -> Any:
     """A copy of what `remember` has stored under this name, or else `default`."""
-    key = _page_key(name, scope)
-    visit.current().note(key)
-    return project().store.get(key, default)
+    tab, key = visit.current(), _page_key(name, scope)
+    tab.note(key)
+    tab.defaults[key] = copy.deepcopy(default)
+    return tab.project.store.get(key, default)
 
 
 def remember(name: str, value: Any, scope: Scope = "layer", undo: str = "") -> None:
@@ -165,6 +167,8 @@ def remember(name: str, value: Any, scope: Scope = "layer", undo: str = "") -> N
     They belong to the "project", to the active "layer", or only to that layer's present "version".
     """
     tab, key = visit.current(), _page_key(name, scope)
+    if tab.project.store.text(key) is None and value == tab.defaults.get(key):
+        return  # Storing a default would look like a change to other tabs.
     with tab.project.action(undo) if undo else tab.project.store.lock:
         if not tab.is_stale(key):
             tab.project.store.set(key, value)
@@ -174,7 +178,7 @@ def remember(name: str, value: Any, scope: Scope = "layer", undo: str = "") -> N
 def controls_key() -> str:
     """A prefix for widget keys. It changes with the active layer, and when stored values change elsewhere."""
     name = _active_name()
-    return f"r{visit.current().restarts}-{project().key(name).partition('/')[2] if name else ''}"
+    return f"{visit.current().controls}-{project().key(name).partition('/')[2] if name else ''}"
 
 
 def identity() -> tuple[str, Settings]:

@@ -5,6 +5,7 @@ another tab has changed since: it starts its controls afresh, and says so.
 """
 
 import functools
+import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -28,16 +29,27 @@ _CHANGED = "This project was changed in another tab, and this one now shows that
 class Visit:
     """What belongs to the tab alone.
 
-    `active` is the key of its active layer, and `seen` has the stored texts that its page was drawn from.
-    `news` are messages yet to be shown. `scratch` holds a page's bulky values until the controls restart.
+    Attributes
+    ----------
+    active
+        The key of its active layer.
+    controls
+        Part of the controls' keys. It is random, since a tab that reconnects sends its old values.
+    seen, defaults
+        By key, the stored texts that its page was drawn from, and what it took where there was none.
+    news
+        Messages that are yet to be shown.
+    scratch
+        A page's bulky values, until the controls restart.
     """
 
     address: str
     project: Project
     active: str = ""
-    restarts: int = 0
+    controls: str = field(default_factory=lambda: secrets.token_hex(4))
     seen: dict[str, str | None] = field(default_factory=dict)
     study: Study | None = None
+    defaults: dict[str, Any] = field(default_factory=dict)
     news: list[str] = field(default_factory=list)
     scratch: dict[str, Any] = field(default_factory=dict)
 
@@ -56,7 +68,7 @@ class Visit:
 
     def restart_controls(self) -> None:
         """Have the controls start afresh from the stored values."""
-        self.restarts += 1
+        self.controls = secrets.token_hex(4)
         self.seen, self.scratch = {}, {}
 
 
@@ -90,11 +102,9 @@ def begin() -> Visit:
 
 def switch(address: str, project: Project) -> Visit:
     """Go on with another project in this tab. Its controls and jobs are left behind."""
-    before = st.session_state.get("visit")
-    if before is not None:
+    if "visit" in st.session_state:
         st.session_state.clear()
-    restarts = before.restarts + 1 if before else 0
-    visit = st.session_state["visit"] = Visit(address, project, project.store.get("active", ""), restarts)
+    visit = st.session_state["visit"] = Visit(address, project, project.store.get("active", ""))
     st.query_params[PARAMETER] = address
     return visit
 

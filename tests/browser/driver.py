@@ -54,14 +54,14 @@ _NOTE_RERUN = """() => {
 
 
 @contextmanager
-def serve(log, *flags, env=None, start=None, cwd=ROOT):
+def serve(log, *flags, env=None, start=None, cwd=ROOT, port=0):
     """Run the dashboard on a free loopback port, writing its output to `log`. Yields its URL and process.
 
     `start` is the command's first words, if not this checkout's launcher. Projects are saved beside `log`.
     """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     start = start or [sys.executable, "-c", "import sys, regiondisc.cli.launch as m; m.launch(sys.argv[1:])"]
     command = [*start, f"--server.port={port}", "--server.headless=true", *flags]
     data = {"REGIONDISC_DATA_FOLDER": str(Path(log).with_name("data"))}
@@ -251,7 +251,9 @@ class Dashboard:
     def click_row(self, key, row, wait=True):
         """Click a row of the table that `show_table` drew with this key. The first is 0."""
         grid = self.page.locator(f".st-key-{key}").get_by_test_id("stDataFrame")
-        grid.click(position={"x": 120, "y": 44 + 28 * row}, delay=30)
+        rows = int(grid.locator("table").get_attribute("aria-rowcount")) - 1
+        height = (grid.locator(".dvn-scroller").evaluate("e => e.scrollHeight") - 30) / rows
+        grid.click(position={"x": 120, "y": 30 + height * (row + 0.5)}, delay=30)
         return self.wait() if wait else self
 
     def table(self, key=None):

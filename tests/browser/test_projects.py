@@ -1,7 +1,7 @@
 """Work is saved, and comes back."""
 
 import urllib.request
-from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -16,26 +16,31 @@ def file(tmp_path):
     return tmp_path / "wells.csv"
 
 
-def test_work_survives_a_kill_and_only_the_owner_lists_it(browser, tmp_path, file):
+def test_work_survives_a_kill_and_only_the_owner_lists_it(browser, tmp_path, file, request):
     log = tmp_path / "output.txt"
-    with driver.serve(log) as (url, _), closing((first := driver.Dashboard(browser, url)).context):
-        first.open("data").upload(file).click("Longitudes are positive west").go("Projects")
-        first.fill("Name", "Delta survey", enter=False).go("Discover").slide("Threshold", 2)
-        address, old_link = first.page.url.removeprefix(f"{url}/"), driver.owner_path(log)
+    with driver.serve(log) as (url, _):
+        owner = driver.Dashboard(browser, url)
+        request.addfinalizer(owner.context.close)
+        owner.open(driver.owner_path(log)).go("Data").upload(file).click("Longitudes are positive west")
+        owner.go("Projects").fill("Name", "Delta survey", enter=False).go("Discover")
+        address = owner.page.url.removeprefix(f"{url}/")
+        owner.another_tab().slide("Threshold", 2).page.close()
     file.unlink()
 
-    with driver.serve(log) as (url, _), closing((later := driver.Dashboard(browser, url)).context):
-        text = later.open(old_link).go("Projects").text()
+    with driver.serve(log, port=urlsplit(url).port):
+        # The tab reconnects by itself, and sends where its slider stood.
+        owner.page.wait_for_function("document.querySelector('[data-testid=stSlider] input')?.value === '2'")
+        text = owner.open("projects").text()
         assert "only to whoever started" in text and "Delta" not in text and "wells" not in text
-        assert later.open(driver.owner_path(log)).slider_value("Threshold") == 2
-        assert later.page.url == f"{url}/{address}"
-        assert "Longitude -10.9" in later.go("Data").text()
-        assert "Longitude 10.0" in later.click("Undo").text()
+        assert owner.open(driver.owner_path(log)).slider_value("Threshold") == 2
+        assert owner.page.url == f"{url}/{address}"
+        assert "Longitude -10.9" in owner.go("Data").text()
+        assert "Longitude 10.0" in owner.click("Undo").text()
 
-        assert "Delta survey" in later.go("Projects").click("New project").text()
-        later.click("Delete").click("Delete for good")
-        assert "Delta" not in later.text() and not list((tmp_path / "data/projects").iterdir())
-        assert "No saved project has that address" in later.open(f"learn{address}").text()
+        assert "Delta survey" in owner.go("Projects").click("New project").text()
+        owner.click("Delete").click("Delete for good")
+        assert "Delta" not in owner.text() and not list((tmp_path / "data/projects").iterdir())
+        assert "No saved project has that address" in owner.open(f"learn{address}").text()
 
 
 def test_a_project_file_opens_in_python_and_as_a_new_project(dashboard, file, tmp_path):

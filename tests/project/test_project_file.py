@@ -17,6 +17,7 @@ from regiondisc.layers.layer import from_source, from_step
 from regiondisc.layers.steps import AttachTable
 from regiondisc.project import archive
 from regiondisc.project.store import VERSION, Store
+from tests.documented import run_python
 from tests.project import wells
 
 
@@ -142,3 +143,9 @@ def test_no_wrong_value_gives_an_internal_error(packed):
             wells.add(project, count=5)
             refused -= 1
     assert 50 < refused < 150
+
+
+def test_the_manual_s_code_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert len(run_python("docs/projects.md")["points"]) == 3000
+    assert "Run 1 Simulated wells <Result" in capsys.readouterr().out

@@ -60,6 +60,7 @@ def show_ranking(result: Result, provisional: bool) -> None:
     show_table(
         table,
         rows=7,
+        pattern_width=200,
         column_order=[name for name in table if name in ("#", "test", *_FIRST)],
         column_config={"#": st.column_config.Column(width=34)},
         key="ranking",

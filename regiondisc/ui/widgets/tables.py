@@ -9,18 +9,21 @@ from ...display.headings import heading, is_share, number_format
 
 ROW_HEIGHT = 28
 WRAPPED_ROW_HEIGHT = 66  # Streamlit wraps text only in rows that are over 4 rem high.
-WIDEST_TEXT = 236  # pixels
+WIDEST_TEXT = 260  # pixels
 
 
-def show_table(table: pd.DataFrame, rows: int = 10, **options: Any) -> Any:
-    """Draw a result's table, at most `rows` lines high. Long patterns wrap.
+def show_table(table: pd.DataFrame, rows: int = 10, pattern_width: int = 380, **options: Any) -> Any:
+    """Draw a result's table, at most `rows` lines high. `options` go to `st.dataframe`.
 
-    `options` go to `st.dataframe`.
+    Patterns that are over `pattern_width` pixels long wrap.
     """
-    config = {name: _column(str(name), values) for name, values in table.items()}
+    config = {
+        name: _column(str(name), values, pattern_width if name == "pattern" else WIDEST_TEXT)
+        for name, values in table.items()
+    }
     # Streamlit's own percent format cuts digits off instead of rounding.
     shares = {name: 100 * values for name, values in table.items() if is_share(str(name), values)}
-    wraps = "pattern" in table and _text_width(table["pattern"]) > WIDEST_TEXT
+    wraps = "pattern" in table and _text_width(table["pattern"]) > pattern_width
     row_height = WRAPPED_ROW_HEIGHT if wraps else ROW_HEIGHT
     return st.dataframe(
         table.assign(**shares),
@@ -33,14 +36,14 @@ def show_table(table: pd.DataFrame, rows: int = 10, **options: Any) -> Any:
     )
 
 
-def _column(name: str, values: pd.Series) -> Any:
+def _column(name: str, values: pd.Series, widest: int) -> Any:
     title, about = heading(name)
     if values.dtype.kind == "f":
         shape = "%.1f%%" if is_share(name, values) else number_format(name, values)
         return st.column_config.NumberColumn(title, help=about, format=shape)
     width = _text_width(values)
     return st.column_config.Column(
-        title, help=about, width=min(width, WIDEST_TEXT) if width > _pixels(len(title)) else None
+        title, help=about, width=min(width, widest) if width > _pixels(len(title)) else None
     )
 
 
