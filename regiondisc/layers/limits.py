@@ -6,6 +6,7 @@ MAX_ROWS = 5_000_000
 MAX_FILE_BYTES = 2**30
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_SHEET_CELLS = 100_000_000
+MAX_SHEET_COLUMNS = 2**14  # as in Excel
 
 
 def check_rows(count: int) -> None:
@@ -28,10 +29,11 @@ def check_unpacked(name: str, size: int) -> None:
 
 def check_sheet(name: str, rows: int, columns: int) -> None:
     """Refuse a sheet whose used range would not fit in memory."""
-    if rows * columns > MAX_SHEET_CELLS:
+    if rows * columns > MAX_SHEET_CELLS or columns > MAX_SHEET_COLUMNS:
         raise InputError(
-            f"A sheet of {name!r} spans {rows:,} rows and {columns:,} columns, but the limit is "
-            f"{MAX_SHEET_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
+            f"{name!r} spans {rows:,} rows and {columns:,} columns, but the limit is "
+            f"{MAX_SHEET_CELLS:,} cells and {MAX_SHEET_COLUMNS:,} columns. "
+            "Delete stray cells far from the table, or save it as CSV."
         )
 
 

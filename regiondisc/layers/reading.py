@@ -33,11 +33,13 @@ class Declared:
 
     `missing` holds its codes for "no value", `limits` the detection limits by column, `crs` the system that
     its title lines name, and `systems` a database's own definitions of coordinate systems, by number.
+    `band_or_south` says that `crs` rests on an S after a UTM zone, which may also be the band at 32 to 40° N.
     """
 
     missing: list[float] = field(default_factory=list)
     limits: dict[str, float] = field(default_factory=dict)
     crs: Any = None
+    band_or_south: bool = False
     systems: dict[int, str] = field(default_factory=dict)
 
 

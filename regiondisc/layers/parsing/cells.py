@@ -12,7 +12,7 @@ from ...core.bookkeeping import names_label, words
 from ...errors import listing
 from ..reading import Reading
 from ..report import counted
-from .analytes import is_concentration, lists_analytes
+from .analytes import lists_analytes
 from .dates import iso_dates, numbers_as_dates, parse_dates
 from .missing import missing_codes
 from .names import is_identifier, is_unit, names_zone
@@ -193,7 +193,7 @@ def _are_labels(name: str, column: pd.Series, values: np.ndarray) -> bool:
 
 def are_dotted_labels(name: str, cells: list[str]) -> bool:
     """Whether cells such as 1.1 and 1.10 are labels, which as numbers would be one and the same."""
-    dotted = {cell for cell in cells if re.fullmatch(r"[1-9]\d*\.\d+", cell)}
+    dotted = {cell.replace(",", ".") for cell in cells if re.fullmatch(r"[1-9]\d*(\.\d+|,\d\d?)", cell)}
     if names_label(name):
         return any(float(cell) % 1 for cell in dotted)
     # Under any other name, only a count that runs on from 1.9 to 1.10 without a repeat gives them away.
@@ -204,15 +204,13 @@ def are_dotted_labels(name: str, cells: list[str]) -> bool:
 
 
 def _without_brackets(name: str, column: pd.Series, reading: Reading) -> pd.Series:
-    """Numbers in brackets as negative ones, or in a column of concentrations as uncertain positive ones."""
-    sign = "" if is_concentration(name) else "-"
-    plain = column.str.replace(r"^\((\d[\d.,]*)\)\s*$", sign + r"\1", regex=True)
+    """Numbers in brackets as negative ones, if all other cells are numbers too."""
+    plain = column.str.replace(r"^\((\d[\d.,]*)\)\s*$", r"-\1", regex=True)
     changed = (plain != column) & column.notna()
     if not changed.any() or is_identifier(name) or (parse_column(plain).kinds == Cell.WORD).any():
         return column
-    meaning = "negative" if sign else "measured values, since a concentration cannot be negative"
     reading.assume(
-        f"In {name!r}, numbers in brackets, such as {column[changed].iloc[0]}, were read as {meaning}."
+        f"In {name!r}, numbers in brackets, such as {column[changed].iloc[0]}, were read as negative."
     )
     return plain
 

@@ -9,6 +9,7 @@ from ..options import PLANE
 from ..reading import Places, Reading
 from .degrees import fit_degrees
 from .systems import WGS84, crs_in_columns, landing, share_within, usable_crs
+from .zones import in_band
 
 _SAMPLE_POINTS = 12
 _AREA_MARGIN = 4  # Surveys use a system somewhat beyond its area, but not by more degrees than this.
@@ -51,7 +52,14 @@ def settle_crs(table: pd.DataFrame, places: Places, xy: np.ndarray, reading: Rea
 def _in_titles(places: Places, xy: np.ndarray, reading: Reading) -> CRS | None:
     """The system that the title lines name, unless it is that of other columns than those in use."""
     crs = usable_crs(reading.declared.crs)
-    return crs if crs and (fit_degrees(xy) if crs.is_geographic else not places.degrees) else None
+    if crs is None or crs.is_geographic:
+        return crs if fit_degrees(xy) else None
+    sample = few_points(xy)
+    if places.degrees or not len(sample):
+        return None
+    if reading.declared.band_or_south and "UTM zone" in crs.name and crs.name.endswith("S"):
+        return None if in_band("S", sample[:, 1]).all() else crs
+    return crs if share_within(landing(sample, crs), crs.area_of_use, _AREA_MARGIN) >= 0.5 else None
 
 
 def few_points(xy: np.ndarray) -> np.ndarray:

@@ -41,7 +41,7 @@ def find_places(table: pd.DataFrame, decimal: str, reading: Reading) -> Places:
     pair = (x, y) if x and y else _likeliest_pair(table, decimal, reading)
     if pair is None and not (x or y) and (places := places_in_one_column(table, list(table), reading)):
         return places
-    axes = Axes(*pair) if pair else axes_by_values(_trial(table), decimal, reading)
+    axes = Axes(*pair) if pair else axes_by_values(table, decimal, reading)
     if axes is None or x not in (None, axes.x) or y not in (None, axes.y):
         raise reading.ask(
             f"No pair of coordinate columns was found among {listing(table.columns)}. "
@@ -64,15 +64,11 @@ def find_places(table: pd.DataFrame, decimal: str, reading: Reading) -> Places:
     return places
 
 
-def _trial(table: pd.DataFrame) -> pd.DataFrame:
-    return table.iloc[:: len(table) // _TRIAL_ROWS + 1]
-
-
 def _likeliest_pair(table: pd.DataFrame, decimal: str, reading: Reading) -> tuple[str, str] | None:
     options = reading.options
     pairs = [(x.name, y.name) for x, y in coordinate_pairs(table.columns)]
     pairs = [(x, y) for x, y in pairs if options.x in (None, x) and options.y in (None, y)][:20]
-    trial = _trial(table)
+    trial = table.iloc[:: len(table) // _TRIAL_ROWS + 1]
     if len(pairs) < 2:
         return pairs[0] if pairs else None
     wants_degrees = options.crs is None or _is_geographic(options.crs)
@@ -104,7 +100,7 @@ def _two_columns(
     """The points in two columns, and what was assumed on the way."""
     named = all((axis := axis_name(name)) and axis.axis in ("lon", "lat") for name in pair)
     if degrees or named or any(_has_degree_marks(table[name]) for name in pair):
-        xy = _without_codes([angles(table[name]) for name in pair])
+        xy = _without_codes([angles(_with_west(name, table[name])) for name in pair])
         known = known_sample(xy)
         if fit_degrees(xy):
             notes = [
@@ -116,6 +112,15 @@ def _two_columns(
             note = f"{listing(pair)} were read as degrees, minutes and seconds run together (DDMMSS)."
             return Places(unpack(xy), columns=[*pair], degrees=True), [note]
     return Places(_without_codes([plain_values(table[name], decimal) for name in pair]), columns=[*pair]), []
+
+
+def _with_west(name: str, cells: pd.Series) -> pd.Series:
+    """Spanish writes west as O. Under other names it is not read, since in German it is east."""
+    return (
+        cells.str.replace(r"O\s*$", "W", regex=True)
+        if "longitud" in words(name) and is_text(cells)
+        else cells
+    )
 
 
 def _look_packed(known: np.ndarray, named: bool) -> bool:
@@ -142,6 +147,8 @@ def _add_parts(table: pd.DataFrame, name: str, values: np.ndarray, negative: str
     notes: list[str] = []
     for other in table.columns[max(0, at - 1) : at + 4].drop(name):
         parts, after = {*words(other)}, table.columns.get_loc(other) - at
+        if other.startswith("column_") and not name.startswith("column_") and _are_sixtieths(table[other]):
+            parts = _MINUTES | _SECONDS  # One name was merged over degrees, minutes and seconds.
         if whole and ((after == 1 and parts & _MINUTES) or (after == 2 and parts & _SECONDS and notes)):
             values += sign * np.abs(np.nan_to_num(angles(table[other]))) / 60**after
             notes.append(f"{other!r} was added to {name!r} as {'minutes' if after == 1 else 'seconds'}.")
@@ -160,6 +167,11 @@ def _add_parts(table: pd.DataFrame, name: str, values: np.ndarray, negative: str
     if notes:
         values[:] = sign * np.abs(values)
     return notes
+
+
+def _are_sixtieths(cells: pd.Series) -> bool:
+    values = angles(cells.head(1000))
+    return bool(((values >= 0) & (values <= 60)).mean() > 0.9)
 
 
 def _is_hemisphere(name: str, cells: pd.Series, negative: str) -> bool:

@@ -38,8 +38,9 @@ def with_limits(
     if not (unstated := below & column.isna()).any():
         return column
     start = f"In {name!r}, {counted(int(unstated.sum()), 'non-detect')}"
-    if limit := reading.declared.limits.get(name):
-        reading.found(f"{start} became <{limit:g}, as the row of detection limits says.")
+    in_name = re.search(r"(?i)\b(?:lo[dqr]|m?dl|limit)[ :=]+(\d*\.?\d+)", name)
+    if limit := reading.declared.limits.get(name) or (in_name and float(in_name[1])):
+        reading.found(f"{start} became <{limit:g}, the limit that the header gives.")
         return column.mask(unstated, limit)
     rows = pd.DataFrame({"stated": column.where(below), "measured": column.where(~below & (column > 0))})
     if keys := _analyte_keys(name, columns, column, coordinates):

@@ -163,7 +163,8 @@ def _origin_belongs(others: np.ndarray, degrees: bool) -> bool:
     """Whether (0, 0) is a node of the other points' grid, or lies within a few of their spacings."""
     if not len(others):
         return not degrees
-    nearest = np.hypot(*others.T).min()
+    # On the globe, one or two stray neighbours are more likely placeholders themselves.
+    nearest = np.sort(np.hypot(*others.T))[: 3 if degrees else 1][-1]
     extent = np.hypot(*np.subtract(*np.percentile(others, [99, 1], axis=0)))
     on_grid = ((others == 0).sum(axis=0) >= 2).all() and len(np.unique(others[:, 0])) <= len(others) / 2
     reach = max(3 * extent / np.sqrt(len(others)), 0 if degrees else _LOCAL_GRID)

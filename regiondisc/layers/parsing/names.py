@@ -10,7 +10,7 @@ from .numerals import simplified
 
 Axis = Literal["lon", "lat", "x", "y"]
 
-_GRID = "(utm|mga|amg|bng|itm|grid|local|map|coord|point|pos|gps|loc|location|collar|hole|mid|centroid)"
+_GRID = "(utm|mga|amg|bng|os|itm|grid|local|map|coord|point|pos|gps|loc|location|collar|hole|mid|centroid)"
 _PLACE = "(coo|coor|coord|coordinate|koord|utm|pos|position|loc|location|collar|pt|mid|world|centre|center)"
 _AXES: dict[Axis, re.Pattern[str]] = {
     "lon": re.compile(
@@ -83,11 +83,24 @@ def axis_name(name: str) -> AxisName | None:
     parts = words(phrase or name)
     if len(parts) > 6 or any(_NOT_A_POSITION.fullmatch(part) for part in parts):
         return None
-    hits = [(axis, part) for axis, pattern in _AXES.items() for part in parts if pattern.fullmatch(part)]
+    hits = [
+        (axis, at)
+        for axis, pattern in _AXES.items()
+        for at, part in enumerate(parts)
+        if pattern.fullmatch(part)
+    ]
+    # The N of UTM33N is a hemisphere.
+    hits = [
+        (axis, at)
+        for axis, at in hits
+        if not (parts[at] == "n" and at + 1 < len(parts) and parts[at - 1].isdigit())
+    ]
     if not hits or {"lon", "lat"} <= {axis for axis, _ in hits}:
         return None
-    axis, word = max(hits, key=lambda hit: (hit[0] in ("lon", "lat"), len(hit[1]), hit[1] in "xy"))
-    rest = tuple(part for part in parts if part != word)
+    axis, at = max(
+        hits, key=lambda hit: (hit[0] in ("lon", "lat"), len(parts[hit[1]]), parts[hit[1]] in "xy")
+    )
+    word, rest = parts[at], (*parts[:at], *parts[at + 1 :])
     return AxisName(name, axis, rest, weak=word in ("x", "y", "e", "n", "east", "north", "long"))
 
 

@@ -78,6 +78,6 @@ def _blank_out_codes(name: str, typed: Typed, rows: np.ndarray, reading: Reading
 
 
 def _repeat(column: pd.Series, rows: np.ndarray) -> bool:
-    count, distinct = rows.sum(), column[rows].nunique()
+    counts = column[rows].value_counts().head(_MOST_LIMITS)
     # Rounded noise repeats too, but then 0 is about as common as its neighbours.
-    return bool(distinct <= min(count / 2, _MOST_LIMITS) and (column == 0).sum() < count / distinct / 2)
+    return bool(counts[counts > 1].sum() >= 2 / 3 * rows.sum() and (column == 0).sum() < counts.max() / 2)

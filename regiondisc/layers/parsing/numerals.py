@@ -70,9 +70,11 @@ def parse_cell(text: str, decimal: str = ".") -> tuple[Cell, float]:
     if decimal == "." and _PLAIN.fullmatch(text):
         return Cell.NUMBER, float(text)
     text = simplified(text)
-    # Accountants write -91.2 as (91.2). A small whole number in brackets is more often a footnote's.
+    # Accountants write -91.2 as (91.2) or 91.2-. A small whole number in brackets is more often a footnote's.
     if _IN_BRACKETS.fullmatch(text) and re.search("[.,]", text):
         text = f"-{text[1:-1]}"
+    elif text.endswith("-") and re.fullmatch(r"\d[\d.,]*-", text):
+        text = f"-{text[:-1]}"
     if match := _LAB_VALUE.fullmatch(text):
         for mark in (decimal, "," if decimal == "." else "."):
             value = _number(match["digits"], mark)

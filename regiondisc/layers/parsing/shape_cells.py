@@ -50,11 +50,12 @@ def places_in_one_column(table: pd.DataFrame, names: list[str], reading: Reading
 
 def _shapes(cells: pd.Series, reading: Reading) -> Places | None:
     """The shapes in a column of WKT, WKB or GeoJSON, if it is one."""
+    is_geojson = mostly(cells, _GEOJSON)
     if as_text := mostly(cells, _WKT):
         parts = cells.str.extract(r"(?is)^(?:SRID=(\d+);)?(.*)") if cells.str.contains(";").any() else None
         codes = [] if parts is None else parts[0].dropna().astype(int).unique().tolist()
         shapes = shapes_from((cells if parts is None else parts[1]).to_numpy(object, na_value=None), "WKT")
-    elif as_text := mostly(cells, _GEOJSON):
+    elif as_text := is_geojson:
         codes, shapes = [], geojson_shapes([_geometry_in(cell) for cell in cells.tolist()])
     elif mostly(cells, _HEX_WKB):
         blobs, codes, spatialite = zip(*map(unwrapped, cells.fillna("").tolist()), strict=True)
@@ -71,7 +72,7 @@ def _shapes(cells: pd.Series, reading: Reading) -> Places | None:
     in_range = bool((np.abs(shapely.total_bounds(shapes)) <= (360, 90, 360, 90)).all())
     fractional = bool((np.nan_to_num(shapely.bounds(shapes[:100])) % 1).any())
     crs = crs_of_code(systems[0], reading) if systems else None
-    return Places(shapes=shapes, crs=crs, degrees=as_text and in_range and fractional)
+    return Places(shapes=shapes, crs=crs, degrees=as_text and in_range and (fractional or is_geojson))
 
 
 def _geometry_in(cell: Any) -> Any:

@@ -16,6 +16,7 @@ _LATITUDE = {"n", "s", "north", "south", "norte", "sur", "sul", "nord", "sud"}
 _LONGITUDE = {"e", "w", "east", "west", "este", "oeste", "leste", "est", "ouest", "ost"}
 _ANGLE = r"^\W*[NSEW]? ?\d+ ?[°º] ?\d|^\d{1,3}[.,]\d{3,}°? ?[NSEW]$|^\d+[ :]\d+[ :][\d.,]+ ?[NSEW]$"
 _LEAST_ROWS = 10
+_SAMPLE_ROWS = 300
 _POLAR = 75  # Few surveys lie beyond this latitude, so the other order of the two numbers is likelier.
 
 
@@ -27,8 +28,9 @@ class Axes(NamedTuple):
     degrees: bool = False
 
 
-def axes_by_values(sample: pd.DataFrame, decimal: str, reading: Reading) -> Axes | None:
+def axes_by_values(table: pd.DataFrame, decimal: str, reading: Reading) -> Axes | None:
     """The pair of columns that looks like coordinates. If it could be read both ways, the user is asked."""
+    sample = table.iloc[:: len(table) // _SAMPLE_ROWS + 1]
     written = [name for name, cells in sample.items() if is_text(cells) and mostly(cells, _ANGLE)]
     if len(written) == 2:
         axes = _ordered(written[0], written[1], {name: angles(sample[name]) for name in written}, sample)
@@ -44,12 +46,13 @@ def axes_by_values(sample: pd.DataFrame, decimal: str, reading: Reading) -> Axes
         for pair in pairwise(sample.columns)
         if all(name in numbers and not names_label(name) and not is_concentration(name) for name in pair)
     ]
-    if headerless and pairs and _are_ids(numbers[pairs[0][0]], numbers[pairs[0][1]]):
-        pairs = pairs[1:]
     if not headerless and len(sample) < _LEAST_ROWS:
         return None
-    angular = [pair for pair in pairs if _look_like_degrees(*(numbers[name] for name in pair))]
+    angular = [pair for pair in pairs if _look_like_degrees(*(numbers[name] for name in pair), headerless)]
     gridded = [pair for pair in pairs if _grid_order(*pair, numbers)]
+    if headerless and pairs and pairs[0] not in gridded:
+        first, second = (numbers[name] for name in pairs[0])
+        pairs = pairs[1:] if _are_ids(first, second, len(table), bool(angular or gridded)) else pairs
     if headerless and pairs and pairs[0][0] == "column_1":
         axes = _ordered(*pairs[0], numbers, sample) if pairs[0] in angular else None
         if axes is None:
@@ -75,13 +78,13 @@ def _reported(axes: Axes | None, pair: list[str] | tuple[str, str], reason: str,
     return axes
 
 
-def _are_ids(values: np.ndarray, following: np.ndarray) -> bool:
-    """Whether a first column counts the rows, or is whole where the numbers after it have decimals."""
+def _are_ids(values: np.ndarray, following: np.ndarray, rows: int, better_pair: bool) -> bool:
+    """Whether a first column holds whole numbers that count the rows, or are unlike the next column's."""
     if (values % 1).any() or len(values) < 2:
         return False
-    steps = np.diff(values)
-    rising = (steps > 0).all() and (len(values) >= _LEAST_ROWS or (steps == 1).all())
-    return bool(rising or _decimals(following) >= 2)
+    distinct = len(np.unique(values)) == len(values)
+    counts_rows = distinct and np.ptp(values) < 2 * rows
+    return bool(better_pair or counts_rows or (distinct and _decimals(following) >= 2))
 
 
 def _decimals(values: np.ndarray) -> int:
@@ -89,10 +92,12 @@ def _decimals(values: np.ndarray) -> int:
     return next((count for count in range(8) if (np.round(values, count) == values).mean() > 0.5), 8)
 
 
-def _look_like_degrees(first: np.ndarray, second: np.ndarray) -> bool:
+def _look_like_degrees(first: np.ndarray, second: np.ndarray, headerless: bool) -> bool:
     """Whether two columns are in range, have the many decimals of positions, and are no mere fractions."""
     low, high = sorted(np.abs(values).max() for values in (first, second))
-    return bool(low <= 90 and 1 < high <= 360 and min(_decimals(first), _decimals(second)) >= 3)
+    far_east_or_west = any((np.abs(values) > 90).all() for values in (first, second))
+    decimals = min(_decimals(first), _decimals(second))
+    return bool(low <= 90 and 1 < high <= 360 and decimals >= (2 if headerless and far_east_or_west else 3))
 
 
 def _ordered(first: str, second: str, numbers: dict[str, np.ndarray], sample: pd.DataFrame) -> Axes | None:

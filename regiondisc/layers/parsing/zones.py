@@ -125,7 +125,8 @@ def _letter_column(table: pd.DataFrame) -> np.ndarray:
     return np.full(len(table), "")
 
 
-def _in_band(letter: str, northings: np.ndarray) -> np.ndarray:
+def in_band(letter: str, northings: np.ndarray) -> np.ndarray:
+    """Which UTM northings lie in the latitude band with this letter."""
     middle = 8 * _BANDS.index(letter) - 76
     latitudes = (northings - _FALSE_NORTHING * (middle < 0)) / _METRES_A_DEGREE
     return np.abs(latitudes - middle) < (9 if letter == "X" else 4.3)
@@ -133,7 +134,7 @@ def _in_band(letter: str, northings: np.ndarray) -> np.ndarray:
 
 def _fit_bands(letters: np.ndarray, northings: np.ndarray) -> bool:
     bands = {*np.unique(letters)} - {"", "N", "S"}
-    return all(_in_band(letter, northings[letters == letter]).mean() > 0.5 for letter in bands)
+    return all(in_band(letter, northings[letters == letter]).mean() > 0.5 for letter in bands)
 
 
 def _south(zones: _Zones, northings: np.ndarray, told: bool | None) -> np.ndarray | None:
@@ -142,7 +143,7 @@ def _south(zones: _Zones, northings: np.ndarray, told: bool | None) -> np.ndarra
     south = np.isin(zones.letters, list(_BANDS[:10]))
     if "S" in letters:
         rows, bands = zones.letters == "S", letters - {"", "N", "S"}
-        fits_band = _in_band("S", northings[rows]).all()
+        fits_band = in_band("S", northings[rows]).all()
         if fits_band and not bands and "N" not in letters and told is None:
             return None
         south[rows] = not fits_band or (not bands and ("N" in letters or bool(told)))

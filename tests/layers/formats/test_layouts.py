@@ -64,6 +64,12 @@ def test_two_campaigns_beside_or_under_each_other(name):
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_tables_that_touch_are_told_apart_by_their_keys(name):
+    rows = [["Well", "Cu", "Well", "lon", "lat"], ["b", 1, "a", 1.5, 2.5], ["a", 2, "b", 1.6, 2.6], ["a", 5]]
+    assert "A1:B4" in refusal(WRITERS[name](rows), name)
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
 def test_spacers_and_repeated_keys_do_not_split_a_table(name):
     header = ["site", "lon", "lat", "", "As", "Pb", "", "site", "As"]
     rows = [[f"a{i}", 1.5 + i, 2.5, "", *([i, i] if i < 3 else ["", ""]), "", f"a{i}", 5] for i in range(9)]
@@ -134,6 +140,9 @@ def test_a_count_of_missing_values_is_no_code():
         ("Heights EPSG 5703, positions epsg=26912", 26912),
         ("Coordinates: NAD27 / UTM Zone 11", 26711),
         ("UTM 19 South (WGS84)", 32719),
+        ("Projection: WGS 84 / UTM zone 19S", 32719),
+        ("+proj=utm +zone=33 +datum=WGS84", 32633),
+        ("EPSG:27700", None),
         ("UTM 11S", None),
         ("EPSG:32635 or EPSG:32636", None),
         ("Latitude and longitude were in EPSG:4326", None),
@@ -160,6 +169,7 @@ def test_geosoft_xyz():
     loaded = read(text, "a.xyz")
     assert values(loaded.data["Mag"]) == [51.5, None, None] and not loaded.report.set_aside
     assert values(loaded.data["Line"]) == ["L10", "L10", "T20"]
+    assert xy(read("/ X,Y,Mag\nLine 10\n500,700,51\n", "a.xyz")) == [[500, 700]]
 
 
 def test_pangaea_with_one_event_or_with_its_own_positions():

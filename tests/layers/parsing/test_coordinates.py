@@ -207,6 +207,7 @@ def test_degrees_that_fit_both_orders_are_asked_about():
 
 def test_placeholders_beside_the_origin():
     assert len(untidy("zero_with_neighbour.csv").data) == 50
+    assert len(read("lon,lat\n0,0\n0,0\n0.3,0.2\n-60,-7\n-61,-8\n-62,-9\n").set_aside) == 2
     assert len(read("lon,lat\n0.0001,0.0001\n90,23\n91,24\n").data) == 2
     assert len(read("x,y\n1,1\n0,0\n500000,7000000\n500100,7000100\n").data) == 2
     assert len(read(as_csv([["lon", "lat"], *scattered(-0.1, -0.1, 0.3)])).data) == 15
@@ -220,3 +221,27 @@ def test_blank_station_cells_repeat_the_row_above_only_in_odv_or_when_told():
     assert loaded.report.alerts[0].startswith("Only 1 of 5 rows") and loaded.report.asks == ["fill_down"]
     data = read(text, fill_down=True).data
     assert values(data["site"]) == ["A"] * 3 and values(data["v"]) == [7, None, 9]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sitio,Latitud,,,Longitud,,\n,G,M,S,G,M,S\na,-50,15,0,-10,30,0\n",
+        "Site,Latitude,,Longitude,\n,degrees,minutes,degrees,minutes\na,-50,15,-10,30\n",
+        "Latitud,Longitud\n50°15'S,10°30'O\n",
+        "Sitio,Sur,Oeste\na,50°15',10°30'\n",
+    ],
+)
+def test_angles_under_merged_or_spanish_headers(text):
+    assert xy(read(text)) == [[-10.5, -50.25]]
+
+
+def test_without_a_header_ids_are_told_from_eastings():
+    grid = [[500_000 + 25 * i, 7_000_000 + i] for i in range(12)]
+    assert xy(read(as_csv([*place, 0.5] for place in grid))) == grid
+    assert xy(read(as_csv([7 * i % 12, *place] for i, place in enumerate(grid)))) == grid
+    transect = [[10 * i, i % 3] for i in range(12)]
+    assert xy(read(as_csv([*place, 0.5] for place in transect))) == transect
+    assert xy(read(as_csv([i, *place] for i, place in enumerate(transect * 30)))) == transect * 30
+    places = scattered(-120, 45, digits=2)
+    assert xy(read(as_csv(places[:, ::-1]))) == places.tolist()

@@ -101,7 +101,7 @@ def test_letters_and_brackets_of_laboratories():
         *("<0.5", "1.2", "<0.5", "3", "<0.5", None)
     ]
     assert values(with_cells("(91.2)", "3", "(1,200.5)", "(7)").data["v"]) == [-91.2, 3, -1200.5, -7]
-    assert values(with_cells("(0.2)", "3", name="Pb_ppm").data["Pb_ppm"]) == [0.2, 3]
+    assert values(with_cells("0.2-", "3").data["v"]) == [-0.2, 3]
     assert values(with_cells("12U", "13J", "14", name="Sample").data["Sample"]) == ["12U", "13J", "14"]
 
 
@@ -147,6 +147,11 @@ def test_a_limit_must_be_plausible():
 
 
 def test_a_row_of_limits():
+    assert written(read("As,lat,lon,site\n0.5,,,Detection limit\nND,1,2,a\n4,2,3,b\n").data, "As") == [
+        "<0.5",
+        "4",
+    ]
+    assert written(with_cells("ND", 4, name="As (LOD 0.5)").data, "As (LOD 0.5)") == ["<0.5", "4"]
     data = untidy("limit_row.csv").data
     assert written(data, "As")[0] == "<0.5" and written(data, "Pb")[1] == "<2"
 

@@ -75,3 +75,12 @@ def test_the_datum_of_degrees_is_kept():
     assert read("lon,lat,datum\n-100.5,40.5,NAD27\n").data.crs == 4267
     assert "several datums" in notices(read("lon,lat,datum\n-100.5,40.5,NAD27\n-100.6,40.6,NAD83\n"))
     assert read("lon,lat,Datum\n10.5,50.5,31.01.2020\n").data.crs == 4326
+
+
+@pytest.mark.parametrize(
+    ("header", "crs"),
+    [("X_MGA94,Y_MGA94", None), ("East_MGA94_Z51,North_MGA94_Z51", 28351), ("UTM33N_E,UTM33N_N", 32633)],
+)
+def test_a_zone_in_the_names_of_the_coordinates(header, crs):
+    assert read(f"{header}\n400000,6500000\n").data.crs == crs
+    assert read("# UTM 19S\nx,y\n400000,6500000\n").data.crs == 32719

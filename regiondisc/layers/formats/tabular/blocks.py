@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import reduce
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ....core.bookkeeping import names_label
@@ -82,15 +82,19 @@ def _filled(row: Sequence[Any]) -> int:
 
 
 def _side_by_side(cells: Cells) -> list[tuple[int, int]]:
-    """The column ranges of tables that blank columns set apart. Within one table these are mere spacers."""
+    """The columns of each table. Another may start after a blank column, or where a key is named again."""
     width = len(cells[0])
     used = [any(row[at] is not None for row in cells) for at in range(width)]
-    runs = [list(run) for filled, run in groupby(range(width), used.__getitem__) if filled]
+    names = [name.lower() for name in header_of(cells)]
+    again = {at for at, name in enumerate(names) if names_label(name) and name in names[:at]}
+    edges = [
+        at for at in range(1, width) if used[at] and any(used[:at]) and (not used[at - 1] or at in again)
+    ]
     starts = [0]
-    for run in runs[1:]:
-        left, right = Block(0, len(cells), starts[-1], run[0]), Block(0, len(cells), run[0], run[-1] + 1)
-        if len(run) > 1 and _are_separate(left.of(cells), right.of(cells)):
-            starts.append(run[0])
+    for start, end in pairwise([*edges, width]):
+        left, right = Block(0, len(cells), starts[-1], start), Block(0, len(cells), start, end)
+        if sum(used[start:end]) > 1 and _are_separate(left.of(cells), right.of(cells)):
+            starts.append(start)
     if len(starts) == 1:
         return [(0, width)]
     return [

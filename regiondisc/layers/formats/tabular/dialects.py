@@ -81,7 +81,7 @@ def _geosoft(content: bytes) -> Dialect | None:
     marked = any(map(_SURVEY_LINE.match, above)) or any(re.match(rb"/(?!/)", line) for line in above)
     if not marked or len(headers) > 1 or re.search(rb"[;|]", first[0]):
         return None
-    gap = b"," if re.search(rb"\.\d+ *,", first[0]) else b" "
+    gap = b"," if b"," in first[0] and not re.search(rb"\d\s+[-\d]", first[0]) else b" "
     width = len(first[0].split(gap.strip() or None))
     named = [
         line

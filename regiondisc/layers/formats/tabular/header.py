@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from statistics import median
 
-from ...parsing.names import coordinate_pairs, is_unit
+from ...parsing.names import axis_name, coordinate_pairs, is_unit
 from ...parsing.numerals import Cell, parse_cell
 from ...reading import Reading
 from ...report import counted
@@ -38,7 +38,12 @@ def find_header(rows: Rows, reading: Reading) -> Header:
         )
     names = rows[row - 1]
     if row < len(rows) and _completes(names, rows[row]):
-        return Header([low or high for high, low in zip_longest(names, rows[row], fillvalue="")], row + 1)
+        pairs = zip_longest(names, rows[row], fillvalue="")
+        # "Latitude" over "degrees" must keep saying what it is.
+        both = [
+            f"{high} {low}" if axis_name(high) and not axis_name(low) else low or high for high, low in pairs
+        ]
+        return Header(both, row + 1)
     above = rows[row - 2] if row > 1 and filled(rows[row - 2]) > 1 else []
     return Header([name or (above[i] if i < len(above) else "") for i, name in enumerate(names)], row)
 

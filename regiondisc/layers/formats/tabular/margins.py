@@ -9,7 +9,7 @@ from ...parsing.names import is_unit
 from ...parsing.numerals import is_text, parse_cell, simplified
 from ...reading import Raw, Reading
 from ...report import counted
-from .header import Rows, filled, is_number, numeric_columns
+from .header import Rows, filled, is_number, is_word, numeric_columns
 
 _RDB_FORMAT = re.compile(r"\d*[sdn]", re.IGNORECASE)
 _SUMMARY = re.compile(
@@ -58,7 +58,10 @@ def _as_rows(table: pd.DataFrame) -> Rows:
 
 
 def _label(row: list[str]) -> str:
-    return simplified(next(filter(None, row), "")).strip("#: ")
+    """What a row calls itself: its first cell, or its last if that alone is text and a gap precedes it."""
+    *others, last = [cell for cell in row if cell] or [""]
+    at_end = len(row) > 2 and row[-1] and not row[-2] and is_word(last) and all(map(is_number, others))
+    return simplified(last if at_end or not others else others[0]).strip("#: ")
 
 
 def _by_column(table: pd.DataFrame, row: list[str]) -> dict[str, str]:

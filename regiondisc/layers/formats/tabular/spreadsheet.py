@@ -69,6 +69,8 @@ def _choose_sheet(
 
 def _cells(book: CalamineWorkbook, name: str, merges: bool) -> tuple[Cells, list[Block]]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    rows, columns = sheet.end or (0, 0)
+    check_sheet(name, rows + 1, columns + 1)
     ranges = sheet.merged_cell_ranges if merges else []
     merged = [Block(top, bottom + 1, left, right + 1) for (top, left), (bottom, right) in ranges]
     return sheet.to_python(skip_empty_area=False, empty_as_none=True), merged

@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 import pandas as pd
 
+from ....core.bookkeeping import names_label
 from ....errors import InputError
 from ...limits import MAX_ROWS, check_rows
 from ...options import SEPARATORS
@@ -71,7 +72,9 @@ def _several_tables(content: bytes, rows: Rows, separator: str, reading: Reading
         return None
     mark, chosen = re.escape(separator.encode()), Block.named(str(reading.options.layer))
     blank_column = any(not any(cells) for cells in [*zip_longest(*rows, fillvalue="")][1:-1])
-    if not (chosen or blank_column or re.search(rb"\n%s*\n.*[A-Za-z]" % mark, content)):
+    keys = [[cell.lower() for cell in row if names_label(cell)] for row in rows[:10]]
+    key_again = any(len({*row}) < len(row) for row in keys)
+    if not (chosen or blank_column or key_again or re.search(rb"\n%s*\n.*[A-Za-z]" % mark, content)):
         return None
     lines = list(csv.reader(io.StringIO(content.decode().replace("\0", "")), delimiter=separator))
     width = max(map(len, lines))

@@ -5,7 +5,7 @@ import re
 from ...parsing.systems import named_datum, usable_crs, utm_crs
 from ...reading import Reading
 
-_CODE = r"(?<![\w.-])(-\d+(?:\.\d*)?(?:e[-+]?\d+)?|\d(?:\.\d*)?e[-+]?\d+|99+(?:\.\d*)?)(?!\w|\.\d)"
+_CODE = r"(?<![\w.-])(-\d+(?:\.\d*)?(?:e[-+]?\d+)?|\d(?:\.\d*)?e[-+]?\d+|99+(?:\.\d*)?|9\.99+)(?!\w|\.\d)"
 _MISSING = r"missing|no[ _-]?data|null|fill[ _]?value|dummy|absent|undefined|not (?:measured|analy[sz]ed)"
 _FILLER = (
     r"(?:[\s_:=,\"'()<>]|-(?!\d)|\b(?:is|are|as|by|with|of|a|the|to|set|for)\b|values?|data|codes?|coded|flags?|"
@@ -14,7 +14,15 @@ _FILLER = (
 _DECLARATIONS = re.compile(
     rf"(?<!of )(?:{_MISSING}){_FILLER}{{0,20}}{_CODE}|{_CODE}{_FILLER}{{1,20}}(?:{_MISSING})", re.IGNORECASE
 )
-_UTM = re.compile(r"(UTM|MGA)\w*\W{0,3}(?:zone\W{0,3})?(\d\d?)(?!\d) ?(N|S|north|south)?\b", re.IGNORECASE)
+_UTM = re.compile(
+    r"(UTM|MGA)(?:[ _]?(?:94|2020))?[\W_]{0,3}(?:z(?:one)?[\W_]{0,3})?([0-5]?\d|60)(?!\d)"
+    r" ?(north|south|[NS])?(?![a-z])",
+    re.IGNORECASE,
+)
+_DEFINITION = re.compile(
+    r"(\+proj=\w+(?: +\+\w+(?:=[\w.,-]+)?)*)|(?:crs|system|projection) *[:=] *\"?([\w() -]+ / [\w() -]+)",
+    re.IGNORECASE,
+)
 
 
 def read_titles(text: str, reading: Reading) -> None:
@@ -25,13 +33,18 @@ def read_titles(text: str, reading: Reading) -> None:
     for code in dict.fromkeys(codes):
         reading.declared.missing.append(code)
         reading.found(f"The header says that {code:g} stands for a missing value.")
-    reading.declared.crs = _declared_crs(text) or reading.declared.crs
+    reading.declared.crs = _declared_crs(text)
+    reading.declared.band_or_south = any(side.upper() == "S" for *_, side in _UTM.findall(text)) and (
+        not re.search("(?i)EPSG|/ UTM|MGA", text)
+    )
 
 
 def _declared_crs(text: str) -> str | None:
-    """The one system that the text names: by its code, as a UTM zone, or by the datum of its degrees."""
+    """The one system that the text names: by its code or definition, as a UTM zone, or by its datum."""
     codes = {*re.findall(r"(EPSG|ESRI)(?:[\W_]|code){0,6}(\d{4,6})\b", text, re.IGNORECASE)}
     systems = [crs for authority, code in codes if (crs := usable_crs(f"{authority.upper()}:{code}"))]
+    defined = {proj or name.strip() for proj, name in _DEFINITION.findall(text)}
+    systems = systems or [*filter(None, map(usable_crs, defined))]
     if systems:
         projected = [crs for crs in systems if crs.is_projected] or systems  # A projection may name its base.
         return projected[0].srs if len(projected) == 1 else None
@@ -40,9 +53,8 @@ def _declared_crs(text: str) -> str | None:
     zones = {(grid.upper(), int(zone), side.upper()) for grid, zone, side in _UTM.findall(text)}
     if len(zones) == 1:
         grid, zone, side = zones.pop()
-        # After a bare zone number, S may be the band from 32 to 40° N.
-        south = grid == "MGA" or side == "SOUTH"
         north = side.startswith("N") or datum in ("EPSG:4267", "EPSG:4269")
+        south = not north and (grid == "MGA" or side.startswith("S"))
         return (
             utm_crs(zone, south, datum or "EPSG:4326").srs if (south or north) and 1 <= zone <= 60 else None
         )
