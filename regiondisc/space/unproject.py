@@ -31,9 +31,8 @@ def unproject(shapes: np.ndarray, frame: Frame, view: View, west: float) -> np.n
     with np.errstate(divide="ignore", invalid="ignore"):
         poles = shapely.points(np.nan_to_num(view.conformal(np.array([[0, 0, 1.0], [0, 0, -1.0]])), nan=1e9))
     from_pole = shapely.distance(shapely.boundary(shapes)[:, None], poles).min(axis=1)
-    shapes = shapely.segmentize(
-        shapes, np.clip(from_pole / 50, shapely.length(shapes) / 20_000, _LONGEST_STEP)
-    )
+    steps = np.clip(from_pole / 50, shapely.length(shapes) / 20_000, _LONGEST_STEP)
+    shapes = shapely.segmentize(shapes, np.where(shapely.is_empty(shapes), _LONGEST_STEP, steps))
 
     def degrees(plane: np.ndarray) -> np.ndarray:
         lonlat = frame.degrees_of(view.from_conformal(plane))

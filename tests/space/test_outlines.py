@@ -84,6 +84,11 @@ def test_a_footprint_of_the_whole_globe_is_not_turned_inside_out():
     assert points.intersects(scored(points, np.zeros(len(points), int)).footprints[0]).all()
 
 
+def test_of_two_given_regions_at_one_location_only_one_has_ground():
+    footprints = scored(table([(5, 5)] * 4, 4326), np.array([0, 0, 1, 1])).footprints
+    assert sorted(footprints.is_empty) == [False, True]
+
+
 def test_a_plot_has_about_its_own_area():
     points, _ = hard_case("plot")
     assert scored(points, np.zeros(600, int)).regions["area_km2"][0] * 1e6 == pytest.approx(2500, rel=0.08)
