@@ -16,6 +16,7 @@ def test_algorithms_side_by_side(dashboard):
     assert int(rows["SCMRG"][3]) == alone.regions["significant"].sum()
     text = dashboard.text()
     assert "could be chance" in text and "Same ground" in text and "share one measure and β" in text
+    assert "could be chance are left out" in text
     for level, count in alone.details["cells"].counts().items():
         assert f"Level {level}: {count} cell" in text
 
@@ -49,4 +50,6 @@ def test_regions_stay_when_slow_p_values_are_cancelled(dashboard):
     dashboard.wait(jobs=False).click("Multiscale", jobs=False)
     dashboard.page.get_by_text("not tested yet").nth(1).wait_for()
     dashboard.click("Cancel")
-    assert maps(dashboard) == 2 and "Cancelled" in dashboard.text()
+    text = dashboard.text()
+    assert maps(dashboard) == 2 and "Cancelled" in text
+    assert "Not tested against chance: SCMRG, MOSAIC" in text and "are left out" not in text

@@ -25,10 +25,8 @@ def test_a_sweep_sets_the_sliders_and_its_runs_reach_compare(dashboard):
     assert "% of 36 runs" in dashboard.text() and len(dashboard.table()) > 1
 
     dashboard.click("History")
-    name = dashboard.page.get_by_placeholder("Run 2")
-    name.fill("*tight* one")
-    name.press("Enter")
-    second = dashboard.wait().page.locator('[class*="st-key-run-2-"]')
+    dashboard.page.get_by_placeholder("Run 2").press_sequentially("*tight* one")  # and no Enter
+    second = dashboard.go("Learn").go("Tune").click("History").page.locator('[class*="st-key-run-2-"]')
     second.get_by_role("button", name="Restore").click()
     assert "th 2 · η 1 · β 1.4" in present(dashboard.wait())
     dashboard.go("Discover")
@@ -38,7 +36,7 @@ def test_a_sweep_sets_the_sliders_and_its_runs_reach_compare(dashboard):
         dashboard.page.locator(f'[class*="st-key-tick-run-{number}-"] label').click()
         dashboard.wait()
     text = dashboard.click("Compare the two").text()
-    assert dashboard.page.url.endswith("compare") and "*tight* one" in text and "Run 1" in text
+    assert "/compare?" in dashboard.page.url and "*tight* one" in text and "Run 1" in text
 
 
 def test_a_sweep_can_be_cancelled_and_subsamples_score_each_region(dashboard):
@@ -61,3 +59,20 @@ def test_preferring_large_regions_raises_the_weight_of_size(dashboard):
     assert dashboard.go("Discover").slider_value("Weight of size") == pytest.approx(beta) and beta > 1.3
     dashboard.choose("Question", "Where is something unusually common").go("Tune").click("Teach by example")
     assert "Show me examples" in dashboard.text()
+
+
+def test_a_judgement_counts_once_can_be_taken_back_and_is_saved(dashboard):
+    def pair():
+        return [dashboard.page.locator(f".st-key-about-{each}").inner_text() for each in "AB"]
+
+    dashboard.open("tune").click("Teach by example").click("Show me examples")
+    first, text = pair(), dashboard.click("Not interesting").text()
+    assert "Mark B too" in text and "a region that you do like" in text and pair() == first
+    dashboard.page.get_by_role("button", name="B is better").dblclick(delay=60)
+    assert "of 2 judgements" in dashboard.wait().text() and pair() != first
+    dashboard.reload()
+    assert "of 2 judgements" in dashboard.click("Teach by example").text()
+    assert "of 1 judgement" in dashboard.click("Take back").text() and pair() == first
+    assert "of 1 judgement" not in dashboard.click("Start again").text()
+    dashboard.page.get_by_role("button", name="Undo").first.click()
+    assert "of 1 judgement" in dashboard.wait().text()

@@ -64,6 +64,7 @@ def test_all_regions_come_before_any_p_value():
         progress=lambda done, _: fractions.append(done),
     )
     tested = [each.table()["significant"].notna().tolist() for each in seen]
+    assert [each.untested for each in seen] == [["SCHG"], ["SCHG", "SCAH"], ["SCAH"], []]
     assert tested == [[False], [False, False], [True, False], [True, True]]
     assert np.diff(fractions).min() > -1e-12 and fractions[-1] == pytest.approx(1)
 

@@ -12,20 +12,25 @@ from ..widgets.text import plain
 
 _MODES = ("Algorithms", "Two earlier runs")
 _FIRST_SHOWN = ("multiscale", "scmrg", "mosaic")  # one row of maps, and three unlike methods
-_MODE, _PAIR = "compare-mode", "compare pair"
+_MODE, _PAIR = "compare mode", "compare pair"
 
 
 def send(first: state.Run, second: state.Run) -> None:
     """Open the Compare page on two runs of one layer."""
-    state.set_active(first.layer)
+    state.activate_layer_of(first)
     st.session_state[_MODE], st.session_state[_PAIR] = _MODES[1], [first.number, second.number]
     st.switch_page("pages/compare.py")
 
 
 def choose() -> dict[str, Settings]:
     """Draw the choice, and return the settings to compare by name."""
-    st.session_state.setdefault(_MODE, _MODES[0])
-    mode = st.segmented_control("Compare", _MODES, key=_MODE, required=True, persist_state="session")
+    mode = st.session_state.get(_MODE, _MODES[0])
+    key = f"compare-mode-{mode}"
+
+    def switch() -> None:
+        st.session_state[_MODE] = st.session_state[key]
+
+    st.segmented_control("Compare", _MODES, default=mode, key=key, required=True, on_change=switch)
     return _algorithms() if mode == _MODES[0] else _runs()
 
 
@@ -69,14 +74,20 @@ def _runs() -> dict[str, Settings]:
     pair = st.session_state.get(_PAIR, [])
     pair = pair if pair and set(pair) <= set(runs) else list(runs)[1::-1]
 
+    described = {
+        number: [*shared.described(run.settings), *shared.sliders_in_words(run.settings).split(" · ")]
+        for number, run in runs.items()
+    }
+
     def label(number: int) -> str:
-        settings = runs[number].settings
-        return f"{runs[number].title}: {shared.sliders_in_words(settings)} · {settings.algorithm.title}"
+        """A run's title, and what sets it apart from the others."""
+        parts = [each for each in described[number] if not all(each in other for other in described.values())]
+        return f"{runs[number].title}: {' · '.join(parts)}"
 
     for place, side in enumerate(("Left", "Right")):
         start, key = list(runs).index(pair[place]), f"compare-{side}-{pair[place]}"
         st.selectbox(side, runs, start, label, key, on_change=_pick, args=(pair, place, key))
-        st.caption(plain(runs[pair[place]].settings.measure.question))
+        st.caption(plain(" · ".join(described[pair[place]])))
     if pair[0] == pair[1]:
         raise InputError(f"Both sides are {runs[pair[0]].title}. Choose another run for one of them.")
     first, second = (runs[number] for number in pair)

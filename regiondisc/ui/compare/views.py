@@ -120,7 +120,7 @@ def show_agreement(comparison: Comparison) -> None:
     if len(comparison.entries) < 2:
         return
     st.subheader("Agreement", anchor=False)
-    st.caption("From 0 (nothing in common) to 1 (the same). Regions that could be chance are left out.")
+    st.caption(f"From 0 (nothing in common) to 1 (the same). {_what_counts(comparison)}")
     for (title, (alike, meaning)), place in zip(_LIKENESS.items(), st.columns(2), strict=True):
         table = memo(comparison, title, functools.partial(alike, comparison))
         with place, st.container(gap="xsmall", key=title.replace(" ", "-").lower()):
@@ -130,6 +130,17 @@ def show_agreement(comparison: Comparison) -> None:
             else:
                 st.markdown(f"**{title}**  \n:small[{meaning}]")
                 show_heat_map(table.round(2), "", "Agreement")
+
+
+def _what_counts(comparison: Comparison) -> str:
+    untested = comparison.untested
+    if not untested:
+        return "Regions that could be chance are left out."
+    others = " The others count only with those that pass." if len(untested) < len(comparison.entries) else ""
+    return (
+        f"**Not tested against chance: {plain(', '.join(untested))}.** All those regions count, though some "
+        f"may be chance.{others}"
+    )
 
 
 def show_differences(comparison: Comparison) -> None:

@@ -1,10 +1,11 @@
-"""The History tab: this visit's runs, to name, restore and compare."""
+"""The History tab: the project's runs, to name, restore and compare."""
 
 import streamlit as st
 
 from ...measures.shared.wording import percent
 from .. import state
 from ..compare import choice
+from ..widgets.inputs import text_box
 from ..widgets.text import counted, plain
 from . import shared
 
@@ -18,9 +19,7 @@ def show_history() -> None:
     heading = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     ticked = [run for run in runs if _show_run(run)]
     with heading:
-        st.markdown(
-            "The searches of this visit, newest first. Name those worth keeping. Tick two to compare them."
-        )
+        st.markdown("Your searches, newest first. Name those worth keeping. Tick two to compare them.")
         comparable = len(ticked) == 2 and ticked[0].layer == ticked[1].layer
         hint = None if comparable else "Tick two runs of one layer."
         if st.button("Compare the two", disabled=not comparable, help=hint, type="primary"):
@@ -28,25 +27,24 @@ def show_history() -> None:
 
 
 def _show_run(run: state.Run) -> bool:
-    settings, key = run.settings, f"run-{run.number}-{id(run)}"
+    settings, key = run.settings, f"run-{run.number}-"
     in_use = (run.layer, settings) == (state.active_layer().name, state.current_settings())
-    columns = settings.measure.column_names()
-    asked = f"{settings.measure.question} ({', '.join(map(str, columns[:10]))}{', …' * (len(columns) > 10)})"
     found = f"{counted(run.regions, 'region')}, holding {percent(run.coverage)} of the points"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, border=True, key=key):
         ticked = st.checkbox(f"Compare run {run.number}", key=f"tick-{key}", label_visibility="collapsed")
-        run.name = st.text_input(
+        text_box(
             f"Name of run {run.number}",
             run.name,
-            60,
             f"name-{key}",
+            on_change=lambda text: state.name_run(run, text),
+            max_chars=60,
             placeholder=f"Run {run.number}",
             label_visibility="collapsed",
             width=200,
-        ).strip()
+        )
         st.markdown(
             f"**{plain(shared.sliders_in_words(settings))}**: {found}  \n"
-            f":small[:gray[{plain(f'{run.layer} · {asked} · {settings.algorithm.title}')}]]",
+            f":small[:gray[{plain(' · '.join([run.layer, *shared.described(settings)]))}]]",
             width="stretch",
         )
         label = "In use" if in_use else "Restore"

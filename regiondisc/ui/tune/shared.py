@@ -31,11 +31,35 @@ def sliders_in_words(settings: Settings) -> str:
     return " · ".join(f"{label} {value:g}" for label, value in values.items() if value is not None)
 
 
+def described(settings: Settings) -> list[str]:
+    """All that the main sliders do not say: the question, its classes with their cuts, and what else is set."""
+    parts, sliders = [], main_sliders(settings)
+    for owner in (settings.measure, settings, settings.algorithm):
+        for name, each in owner.parameters().items():
+            if (value := getattr(owner, name)) != each.default and sliders.get(name) is not each:
+                parts.append(f"{each.title}: {_in_words(value)} {each.unit}".strip())
+    question = settings.measure.question or type(settings.measure).__name__
+    return [question, *parts, settings.algorithm.title]
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(
+            f"({_in_words(each)})" if isinstance(each, tuple) else _in_words(each) for each in value
+        )
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,.12g}" if isinstance(value, float) else str(value)
+
+
 def show_present() -> None:
     """The question and the sliders that the tabs start from, and may set."""
     settings = state.current_settings()
     with st.container(key="present", gap=None):
-        st.markdown(f"**{plain(settings.measure.question or type(settings.measure).__name__)}**")
+        st.markdown(
+            f"**{plain(settings.measure.question or type(settings.measure).__name__)}**",
+            help=plain(" · ".join(described(settings))),
+        )
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"The sliders stand at {plain(sliders_in_words(settings))}", width="content")
             st.page_link("pages/discover.py", label="See them in Discover", icon=":material/travel_explore:")
@@ -52,10 +76,14 @@ def find(name: str) -> jobs.Job | None:
     if job is None:
         return None
     then_layer, then, free = job.about
-    if then_layer != layer or not set(free) <= set(numeric_parameters(now)):
-        return None
-    alike = (type(then.measure), type(then.algorithm)) == (type(now.measure), type(now.algorithm))
-    return job if alike and with_values(then, {each: value_of(now, each) for each in free}) == now else None
+    return job if then_layer == layer and differ_only_in(then, now, free) else None
+
+
+def differ_only_in(first: Settings, second: Settings, free: Iterable[str]) -> bool:
+    """Whether two settings are the same but for the numeric parameters that are `free`."""
+    if (type(first.measure), type(first.algorithm)) != (type(second.measure), type(second.algorithm)):
+        return False
+    return with_values(first, {each: value_of(second, each) for each in free}) == second
 
 
 def finished(job: jobs.Job | None, label: str) -> Any:
