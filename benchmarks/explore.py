@@ -1,10 +1,11 @@
-"""Explore's speed, power and false alarms on lognormal noise: ``python -m benchmarks.explore [--sets N]``."""
+"""Explore's speed, power and false alarms: ``python -m benchmarks.explore [--sets N]``."""
 
 import argparse
 import time
 
 import geopandas as gpd
 import numpy as np
+from scipy.spatial.distance import cdist
 
 import regiondisc as rd
 from regiondisc.errors import collect_notices
@@ -54,10 +55,23 @@ def level(sets: int) -> None:
     print(f"\nNoise, 1,000 points by 6 columns: {alarms} of {sets} data sets give a finding.")
 
 
+def smooth_level(sets: int) -> None:
+    """How often unrelated smooth columns give a claim of a relation or a variance."""
+    alarms = 0
+    for seed in range(sets):
+        rng = np.random.default_rng(seed)
+        xy = rng.random((600, 2))
+        logs = np.linalg.cholesky(np.exp(-cdist(xy, xy) / 0.15)) @ rng.normal(size=(600, 4))
+        table = gpd.GeoDataFrame(np.exp(logs), columns=list("abcd"), geometry=gpd.points_from_xy(*xy.T))
+        found = rd.explore(table)
+        alarms += ((found["measure"] != "hotspot") & ~(found["p_together"] > 0.05)).any()
+    print(f"Smooth fields, 600 points by 4 columns: {alarms} of {sets} give a relation or a variance.")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--sets", type=int, default=0, help="also test N planted sets a shift, and 20 N of noise"
+        "--sets", type=int, default=0, help="also test N planted sets a shift, and 20 N with nothing to find"
     )
     sets = parser.parse_args().sets
     with collect_notices():
@@ -66,3 +80,4 @@ if __name__ == "__main__":
         if sets:
             power(sets)
             level(20 * sets)
+            smooth_level(20 * sets)

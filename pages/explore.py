@@ -1,9 +1,7 @@
 """Explore: search all columns for findings, with no question in mind."""
 
 from regiondisc.ui import state
-from regiondisc.ui.explore import findings
+from regiondisc.ui.explore import places, searches
 
-layer = state.active_layer()
-job = findings.follow(layer)
-if job is not None and job.value is not None:
-    findings.show_findings(layer.data, job)
+if shown := searches.follow():
+    places.show_places(state.active_layer().data, shown)

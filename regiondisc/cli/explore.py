@@ -8,9 +8,10 @@ import geopandas as gpd
 from ..core.metadata import Metadata
 from ..errors import InputError
 from ..exploration.explore import explore
+from ..exploration.findings import P_VALUE_MEANING
 from ..exploration.flat import flat_table
 from ..exploration.places import ORDERS
-from ..export.about import P_VALUE_MEANING, repeat_notices
+from ..export.about import repeat_notices
 from ..export.geojson import feature_collection
 from ..export.gis import packaged
 from ..export.spreadsheets import table_csv
@@ -20,7 +21,7 @@ from ..layers.report import counted
 from ..settings import Settings
 from ..space.wgs84 import require_earth
 from .flags import add_declared, given
-from .searching import add_scheduler, print_frame, working
+from .searching import add_overwrite, add_scheduler, print_frame, working
 from .source import add_source, load_layer, source_inputs
 from .terminal import printable, tell
 
@@ -43,9 +44,10 @@ def add_flags(parser: argparse.ArgumentParser, _: list[str]) -> None:
         default="broad",
         help="Broad provinces first (the default), or small intense anomalies.",
     )
-    add_declared(parser, Settings, only=("alpha", "seed"))
+    add_declared(parser, Settings, only=("adjust_for", "background", "alpha", "seed"))
     parser.add_argument("--permutations", type=int, default=99, metavar="N", help="Shuffles. Default: 99.")
     parser.add_argument("--out", metavar="PATH", help=f"Write the findings to a file: {', '.join(_WRITERS)}.")
+    add_overwrite(parser)
     add_source(parser)
     add_scheduler(parser)
 
@@ -54,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     """Read, explore, write and print."""
     out, ending = arguments.out, Path(arguments.out or "").suffix.lower()
     if out is not None:
-        check_target(out, source_inputs(arguments))
+        check_target(out, source_inputs(arguments), arguments.overwrite)
         if ending not in _WRITERS:
             raise InputError(f"Findings cannot be written to {out!r}. End the name in {', '.join(_WRITERS)}.")
     layer = load_layer(arguments)
@@ -72,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
         )
     findings = flat_table(findings, layer.data)
     if out is not None:
-        write_whole(out, _WRITERS[ending](findings), Metadata(layer.data).sources)
+        write_whole(out, _WRITERS[ending](findings), Metadata(layer.data).sources, arguments.overwrite)
         tell(f"Wrote {out}")
     _print_findings(findings)
 
@@ -84,7 +86,9 @@ def _print_findings(findings: gpd.GeoDataFrame) -> None:
     headlines = findings[findings["headline"]]
     print(f"{counted(len(findings), 'finding')} at {counted(len(headlines), 'place')}:\n")
     where = ["longitude", "latitude"] if "longitude" in findings else ["x", "y"]
-    print_frame(headlines[["place", "pattern", "n_points", "p_value", *where]])
+    print_frame(
+        headlines[["place", "pattern", "n_points", "p_value", "p_together", *where]].dropna(axis=1, how="all")
+    )
     for place, here in findings.groupby("place"):
         print()
         print(printable(f"{place}. {here['sentence'].iloc[0]}"))

@@ -1,15 +1,18 @@
 """The searches that Explore tries on a table, and the bounds that keep them few."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from .. import columns
 from ..errors import notify
+from ..inference.fields import flattened
 from ..measures import Colocation, Correlation, HighVariance, Hotspot, LowVariance, Measure
 from ..measures.classes import Class, categories, high, low
+from ..settings import Settings
+from ..study import Study
 from . import evidence
 from .variables import MOST_CATEGORIES
 
@@ -20,6 +23,7 @@ FEWEST_VALUES = 8  # distinct ones, for a variance or a correlation
 TOP_SHARES = (0.025, 0.05)  # the first that makes `_TOP_POINTS` points, or else the last
 _TOP_POINTS = 40
 _TOP_TH = 4.0  # how many times as common as overall the top values must be, to keep their regions tight
+_LOCAL_SQUARES, _SITES_PER_SQUARE, _FEWEST_FOR_LOCAL = 40, 20, 200
 _SCORES = "normal_scores"
 _COMMON = 0.05  # the share from which a category can enter a co-location
 _LOCAL_MARGIN = 0.3  # on Fisher's scale
@@ -32,18 +36,22 @@ class Candidate(NamedTuple):
         The searches of a family share one part of the false alarms.
     weigh
         Says what one of its regions is about, and how clearly that differs from the rest of the map.
-    local
-        Whether it is against the local background.
+    draws
+        If given, adjoining searches with the same value have the same statistics, and share their null draws.
     """
 
     family: str
-    measure: Measure
+    settings: Settings
     weigh: evidence.Weigh
-    local: bool = False
+    draws: Hashable = None
 
 
-def candidates(points: pd.DataFrame, names: Sequence[str]) -> list[Candidate]:
-    """The searches to try, by family. The choice ignores location, so the null draws need not repeat it."""
+def candidates(study: Study, names: Sequence[str], options: Mapping[str, Any]) -> list[Candidate]:
+    """The searches to try, by family, with the `options` of `Settings` that they share.
+
+    The choice does not depend on where the values lie, so the null draws need not repeat it.
+    """
+    points = study.points
     numeric = [n for n in names if columns.kind(points[n]) == "number" and points[n].nunique() > 2]
     highs, lows = (_frequent(points, [end(name) for name in numeric]) for end in (high, low))
     tops = _top_classes(points, numeric)
@@ -52,16 +60,41 @@ def candidates(points: pd.DataFrame, names: Sequence[str]) -> list[Candidate]:
     graded = pd.DataFrame({name: columns.levelled(points, name).values for name in numeric})
     graded = graded.loc[:, graded.nunique() >= FEWEST_VALUES]
     untied = [name for name in graded if graded[name].value_counts(normalize=True).iloc[0] < 0.15]
+    anomalies: list[Measure] = [Hotspot(each, gamma2=_TOP_TH, r_cold=0) for each in tops]
     families: list[tuple[str, evidence.Weigh, list[Measure]]] = [
         ("hot spots", evidence.of_spot, _spots(points, highs + lows)),
         ("categories", evidence.of_spot, _spots(points, others)),
-        ("anomalies", evidence.of_spot, [Hotspot(each, gamma2=_TOP_TH, r_cold=0) for each in tops]),
+        ("anomalies", evidence.of_spot, anomalies),
         ("co-location", evidence.of_pattern, _colocations(highs, lows, common, tops)),
         ("variance", evidence.of_spread, [HighVariance(name, transform=_SCORES) for name in graded]),
         ("variance", evidence.of_uniformity, [LowVariance(name, transform=_SCORES) for name in untied]),
-        ("correlation", evidence.of_correlation, list(_correlations(graded))),
     ]
-    return [Candidate(family, measure, weigh) for family, weigh, measures in families for measure in measures]
+    plan = [
+        Candidate(family, Settings(measure, **options), weigh)
+        for family, weigh, measures in families
+        for measure in measures
+    ]
+    if not options.get("background") and (width := _local_width(study)):
+        local = {**options, "background": width}
+        plan += [
+            Candidate("local anomalies", Settings(each, **local), evidence.of_spot) for each in anomalies
+        ]
+    return plan + [
+        Candidate("correlation", Settings(each, **options), evidence.of_correlation, (each.x, each.y))
+        for each in _correlations(graded)
+    ]
+
+
+def _local_width(study: Study) -> float | None:
+    """The side of the squares of which about `_LOCAL_SQUARES` cover the sites; None for too few sites."""
+    sites = np.unique(study.xy, axis=0)
+    if len(sites) < _FEWEST_FOR_LOCAL:
+        return None
+    flat = flattened(study.frame.cartesian(sites))
+    width, wanted = np.ptp(flat, axis=0).max(), min(_LOCAL_SQUARES, len(sites) / _SITES_PER_SQUARE)
+    while len(np.unique(np.round(flat / width), axis=0)) < wanted:
+        width /= 1.1
+    return float(f"{width:.2g}")
 
 
 def _spots(points: pd.DataFrame, classes: list[Class]) -> list[Measure]:
@@ -113,7 +146,7 @@ def _colocations(
     return [*broad, Colocation(tops, th=_TOP_TH)] if len(tops) > 1 else [*broad]
 
 
-def _correlations(graded: pd.DataFrame) -> Iterator[Measure]:
+def _correlations(graded: pd.DataFrame) -> Iterator[Correlation]:
     """A local correlation leaves a trace in the overall one, so the strongest pairs are the ones kept."""
     overall = graded.rank().corr(min_periods=3 * FEWEST_POINTS).to_numpy()
     pairs = [

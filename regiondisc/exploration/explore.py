@@ -11,6 +11,7 @@ from ..columns import qualifier_name
 from ..core.parallel import Callback, Progress
 from ..core.parameters import Parameter
 from ..errors import InputError, collect_notices, listing, notify
+from ..inference.adjustment import Adjustment
 from ..inference.significance import fewest_shuffles
 from ..settings import Settings
 from ..study import Study
@@ -34,6 +35,8 @@ def explore(
     columns: Sequence[str] | None = None,
     *,
     order: str = "broad",
+    adjust_for: Sequence[str] = (),
+    background: float | None = None,
     alpha: float = 0.05,
     seed: int = 0,
     permutations: int = 99,
@@ -53,6 +56,8 @@ def explore(
         By default all but bookkeeping, names of areas, mostly censored columns and restatements of others.
     order
         "broad" sorts by ``evidence``, which favours provinces; "intense" by ``intensity``, for anomalies.
+    adjust_for, background
+        As in `discover`, for every search. The columns that are allowed for are not searched.
     alpha
         How often data with nothing to find may give any finding at all.
     seed, permutations
@@ -80,17 +85,18 @@ def explore(
     overall = Progress(progress)
     overall.part(0, 0.02, "Choosing columns")(0)
     order, most_places = _ORDER.checked("order", order), _PLACES.checked("most_places", most_places)
-    alpha, seed = (Settings.parameters()[n].checked(n, v) for n, v in (("alpha", alpha), ("seed", seed)))
-    count = max(_SHUFFLES.checked("permutations", permutations), fewest_shuffles(alpha))
-    rows = _sampled(Study(points), _POINTS.checked("most_points", most_points), seed)
+    given = {"adjust_for": adjust_for, "background": background, "alpha": alpha, "seed": seed}
+    options = {name: Settings.parameters()[name].checked(name, value) for name, value in given.items()}
+    covariates, _, alpha, seed = options.values()
+    options["permutations"] = max(_SHUFFLES.checked("permutations", permutations), fewest_shuffles(alpha))
+    rows = _sampled(
+        Study(points), covariates, options["background"], _POINTS.checked("most_points", most_points), seed
+    )
     sample = points.iloc[rows]
-    names = chosen_columns(Study(sample), columns)
-    wanted = [*names, *map(qualifier_name, names), sample.active_geometry_name]
+    names = chosen_columns(Study(sample), columns, covariates)
+    wanted = [*names, *covariates, *map(qualifier_name, [*names, *covariates]), sample.active_geometry_name]
     study = Study(sample.loc[:, sample.columns.isin(wanted)])
-    plan = [
-        (each, Settings(each.measure, alpha=alpha, seed=seed, permutations=count))
-        for each in candidates(study.points, names)
-    ]
+    plan = candidates(study, names, options)
 
     def table(done: list[Searched]) -> gpd.GeoDataFrame:
         findings = folded(
@@ -112,11 +118,19 @@ def explore(
     return findings
 
 
-def _sampled(study: Study, most: int, seed: int) -> np.ndarray:
+def _sampled(
+    study: Study, covariates: Sequence[str], background: float | None, most: int, seed: int
+) -> np.ndarray:
     """The positions of the rows to search."""
     rows = np.flatnonzero(np.isfinite(study.xy).all(axis=1))
     if blank := len(study.xy) - len(rows):
         notify(f"{blank:,} of {len(study.xy):,} rows have no location and are set aside.")
+    if covariates or background:
+        adjustment = Adjustment(study.points, study.xy, study.frame, covariates, background)
+        if blank := len(rows) - int(adjustment.rows.sum()):
+            lacking = listing(adjustment.lacking)
+            notify(f"{blank:,} of {len(rows):,} points lack {lacking} to allow for, and are set aside.")
+        rows = np.flatnonzero(adjustment.rows)
     if len(rows) < FEWEST_POINTS:
         raise InputError(
             f"There are {len(rows)} points, and Explore needs {FEWEST_POINTS} or more. Load a larger layer."

@@ -7,13 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from ..measures.base import Tally
 from ..measures.classes import Class
 from ..result import Result
 from ..settings import Settings
+from ..study import Prepared
 from .evidence import Weigh
 
 MOST_REGIONS = 10  # of one search
+P_VALUE_MEANING = (
+    "p is how often random data gave anything this strong in any of the searches. For hot spots and "
+    "co-locations it says that the values really differ there, whether from a local cause or as part of a "
+    "smooth trend. Only a small p together says that an overlap is more than coincidence. Correlations and "
+    "variances beat random maps that are as smooth as the real one."
+)
 _INSIDE = 0.5  # the share of the smaller of two regions that lies in the larger, if one repeats the other
 _LIKE_SIZE = 0.25  # the least ratio of their sizes
 
@@ -40,6 +46,7 @@ class Finding:
     tested: float
     stratum: int
     p_value: float = np.nan
+    p_together: float = np.nan
     also: str = ""
 
     @property
@@ -53,16 +60,16 @@ class Finding:
         return len(self.rows)
 
 
-def findings_of(result: Result, tally: Tally, weigh: Weigh) -> Iterator[Finding]:
+def findings_of(result: Result, prepared: Prepared, weigh: Weigh) -> Iterator[Finding]:
     """The best regions of a result whose table has the further columns ``tested`` and ``stratum``."""
     for region in result.regions.head(MOST_REGIONS).itertuples():
-        if weighed := weigh(result, tally, region.Index):
+        if weighed := weigh(result, prepared, region.Index):
             evidence = weighed.evidence * region.n_locations / region.n_points  # repeats are not independent
             # The best of a map's many small regions is extreme by chance. The logarithm allows for that.
             intensity = max(0, evidence - np.log(result.n_used)) / region.n_locations
             yield Finding(
                 result.settings,
-                region.pattern,
+                region.pattern + (", locally" if result.settings.background else ""),
                 result.sentence(region.Index),
                 weighed.columns,
                 weighed.common,
@@ -93,6 +100,8 @@ def _repeats(weaker: Finding, stronger: Finding) -> bool:
     if len(weaker.common) == 1 and len(stronger.columns) > 1:  # a pattern's members keep their hot spots
         return False
     small, large = sorted((weaker, stronger), key=lambda each: each.n_points)
-    if small.n_points < _LIKE_SIZE * large.n_points and small.intensity > large.intensity:
-        return False  # an anomaly within a province
+    stands_out = small.n_points < _LIKE_SIZE * large.n_points and small.intensity > large.intensity
+    only_diluted = large is weaker and large.common == small.common
+    if stands_out and not only_diluted:  # an anomaly within a province
+        return False
     return len(np.intersect1d(weaker.rows, stronger.rows, assume_unique=True)) >= _INSIDE * small.n_points

@@ -4,7 +4,7 @@ same everywhere". It is a natural log of a likelihood ratio, less Schwarz's pena
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import rel_entr, xlogy
 
 _LEAST_VARIANCE = 0.01  # as a share of the overall one
 _MOST_CORRELATION = 0.995
@@ -18,6 +18,16 @@ def of_classes(holds: Sequence[np.ndarray], inside: np.ndarray) -> float:
     within, overall = (np.bincount(each, minlength=2 ** len(values)) for each in (cell[inside], cell))
     gain = _fit(within) + _fit(overall - within) - _fit(overall)
     return _penalised(gain, int(np.count_nonzero(overall)) - 1, inside)
+
+
+def of_adjusted_class(holds: np.ndarray, expected: np.ndarray, inside: np.ndarray) -> float:
+    """For one class with an `expected` share at each point: each side's count against its expected count."""
+    values, inside = _known([holds, expected], inside)
+    sides = np.array([[*values[:, side].sum(axis=1), side.sum()] for side in (inside, ~inside)])
+    observed, fitted, sizes = sides.T
+    return _penalised(
+        np.sum(rel_entr(observed, fitted) + rel_entr(sizes - observed, sizes - fitted)), 1, inside
+    )
 
 
 def of_variance(values: np.ndarray, inside: np.ndarray) -> float:

@@ -18,6 +18,7 @@ _TYPES = {
     "measure": "str",
     "pattern": "str",
     "p_value": float,
+    "p_together": float,
     "evidence": float,
     "intensity": float,
     "n_points": int,

@@ -16,8 +16,9 @@ _FEW_CATEGORIES = 8
 _MOST_ROWS = 5000
 
 
-def restatements(points: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
-    """The columns to leave out, each with the column that it restates. Locations play no part in this."""
+def restatements(points: pd.DataFrame, names: Sequence[str], needed: Sequence[str] = ()) -> dict[str, str]:
+    """The `names` to leave out, each with the other, or the `needed` column, that it restates."""
+    names = [*names, *(name for name in needed if columns.kind(points[name]) != "date")]
     rows = np.random.default_rng(0).permutation(len(points))[:_MOST_ROWS]
     table = pd.DataFrame(points[list(names)]).iloc[rows].reset_index(drop=True)
     names = sorted(names, key=lambda name: -table[name].count())
@@ -32,8 +33,11 @@ def restatements(points: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
     for first, second in itertools.combinations(labels, 2):
         pairs += _nested(table, first, second)
     found: dict[str, str] = {}
-    for name, kept in pairs:
-        if kept not in found and table[kept][table[name].notna()].notna().mean() >= _COVERED:
+    for pair in pairs:
+        name, kept = pair[::-1] if pair[0] in needed else pair
+        if name in needed or kept in found:
+            continue
+        if table[kept][table[name].notna()].notna().mean() >= _COVERED:
             found.setdefault(name, kept)
     return found
 

@@ -1,6 +1,7 @@
 """Running Explore's searches on the same null draws, and testing their regions together."""
 
 import dataclasses
+import itertools
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 
 from ..core.parallel import Progress, run_tasks
 from ..errors import InputError, collect_notices, notify
+from ..inference import descriptions
 from ..inference.family_wise import FamilyWiseTest
 from ..inference.significance import NullDistribution, seeds
 from ..settings import Settings
@@ -20,14 +22,23 @@ _TASKS = 40  # the most for one family of searches
 
 
 class Searched(NamedTuple):
-    """One search's largest rewards in the data and in each draw, and the regions that pass its own test."""
+    """One search that has been run.
+
+    maxima
+        Its largest rewards in the data, and then in each draw from its null model.
+    overlap_maxima
+        For a co-location, the same with each class drawn on its own, as patchy as it is.
+    findings
+        The regions that pass the test of this search alone.
+    """
 
     family: str
     maxima: np.ndarray
+    overlap_maxima: np.ndarray | None
     findings: list[Finding]
 
 
-Plan = list[tuple[Candidate, Settings]]
+Plan = list[Candidate]
 
 
 def search_all(
@@ -39,7 +50,7 @@ def search_all(
 ) -> list[Searched]:
     """Run the plan. Each time a family of searches is complete, but for the last, `report` all so far."""
     families: dict[str, list[int]] = {}
-    for number, (candidate, _) in enumerate(plan):
+    for number, candidate in enumerate(plan):
         families.setdefault(candidate.family, []).append(number)
     batches = [
         batch.tolist()
@@ -54,7 +65,7 @@ def search_all(
     searching = progress.part(0, 1, f"{len(plan):,} searches, each against random data")
     for position, batch in run_tasks(_search_batch, (study, plan), batches, executor, searching):
         answers.update(zip(batches[position], batch, strict=True))
-        family = families[plan[batches[position][0]][0].family]
+        family = families[plan[batches[position][0]].family]
         if set(family) <= set(answers) and len(answers) < len(plan) and done():
             report(done())
     if refused := [each for _, each in sorted(answers.items()) if isinstance(each, str)]:
@@ -63,42 +74,77 @@ def search_all(
 
 
 def significant(done: list[Searched], alpha: float) -> Iterator[Finding]:
-    """The findings that pass the test of all these searches together, with that test's p-values."""
-    test = FamilyWiseTest.of([each.maxima for each in done], [each.family for each in done])
-    for number, searched in enumerate(done):
-        for finding in searched.findings:
-            p_value = test.p_value(number, finding.tested, finding.stratum)
-            if p_value <= alpha:
-                yield dataclasses.replace(finding, p_value=p_value)
+    """The findings that pass the test of all these searches together, with that test's p-values.
+
+    A co-location also gets the test of its overlap, among all the searches for co-location.
+    """
+    p_values = _p_values([(each.family, each.maxima, each.findings) for each in done])
+    together = _p_values(
+        [
+            (str(n), each.overlap_maxima, each.findings)
+            for n, each in enumerate(done)
+            if each.overlap_maxima is not None
+        ]
+    )
+    for finding, p_value in p_values.items():
+        if p_value > alpha:
+            continue
+        p_together = together.get(finding, np.nan)
+        verdict = f" {descriptions.overlap(p_together, alpha)}" if finding in together else ""
+        yield dataclasses.replace(
+            finding, p_value=p_value, p_together=p_together, sentence=finding.sentence + verdict
+        )
+
+
+def _p_values(searches: list[tuple[str, np.ndarray, list[Finding]]]) -> dict[Finding, float]:
+    """For searches given by family, maxima and findings."""
+    if not searches:
+        return {}
+    families, maxima, findings = zip(*searches, strict=True)
+    test = FamilyWiseTest.of(maxima, families)
+    return {
+        each: test.p_value(number, each.tested, each.stratum)
+        for number, found in enumerate(findings)
+        for each in found
+    }
 
 
 def _search_batch(shared: tuple[Study, Plan], batch: list[int], check: Progress) -> list[Searched | str]:
+    """Each search's outcome, or why it could not run."""
     study, plan = shared
     answers: list[Searched | str] = []
-    for number in batch:
+    for _, group in itertools.groupby((plan[number] for number in batch), lambda each: each.draws or each):
+        alike = list(group)
         try:
             with collect_notices():
-                answers.append(_search(study, *plan[number], check))
+                answers += _search(study, alike, check)
         except InputError as error:
-            answers.append(str(error))
+            answers += [str(error)] * len(alike)
     return answers
 
 
-def _search(study: Study, candidate: Candidate, settings: Settings, check: Progress) -> Searched:
-    """The very regions that `Study.run` finds under these settings."""
-    prepared = study.prepare(settings)
-    maxima = _maxima(prepared, settings, check)
-    null = NullDistribution.of(maxima[0], maxima[1:])
-    if (maxima[0].ravel() <= null.critical_values(settings.alpha)).all():
-        return Searched(candidate.family, maxima, [])
-    found = prepared.search.find(null, settings.alpha, check)
-    found = dataclasses.replace(found, columns={"tested": found.tested, "stratum": found.strata})
-    result = study.result(settings, prepared, found, null)
-    return Searched(candidate.family, maxima, list(findings_of(result, prepared.tally, candidate.weigh)))
+def _search(study: Study, alike: Plan, check: Progress) -> list[Searched]:
+    """For searches that share their draws: the very regions that `Study.run` finds under their settings."""
+    every, done = [study.prepare(each.settings) for each in alike], []
+    all_maxima = _maxima(every, alike[0].settings, check)
+    for candidate, prepared, maxima in zip(alike, every, all_maxima, strict=True):
+        settings, overlap, findings = candidate.settings, None, []
+        if settings.has_p_together:
+            [overlap] = _maxima([study.prepare(settings.replace(null="independent"))], settings, check)
+        null = NullDistribution.of(maxima[0], maxima[1:])
+        if (maxima[0].ravel() > null.critical_values(settings.alpha)).any():
+            found = prepared.search.find(null, settings.alpha, check)
+            found = dataclasses.replace(found, columns={"tested": found.tested, "stratum": found.strata})
+            result = study.result(settings, prepared, found, null)
+            findings = list(findings_of(result, prepared, candidate.weigh))
+        done.append(Searched(candidate.family, maxima, overlap, findings))
+    return done
 
 
-def _maxima(prepared: Prepared, settings: Settings, check: Progress) -> np.ndarray:
-    search, draws = prepared.search, seeds(settings.seed, settings.permutations or 0)
-    return np.array(
-        [search.observed(check), *(search.maxima(prepared.sampler.draw(s), check) for s in draws)]
-    )
+def _maxima(alike: list[Prepared], settings: Settings, check: Progress) -> list[np.ndarray]:
+    """For each search, its maxima in the data and then in each draw."""
+    maxima = [[each.search.observed(check) for each in alike]]
+    for seed in seeds(settings.seed, settings.permutations or 0):
+        sums = alike[0].sampler.draw(seed)
+        maxima.append([each.search.maxima(sums, check) for each in alike])
+    return [np.array(each) for each in zip(*maxima, strict=True)]

@@ -16,16 +16,20 @@ _PLACE_NAME, _PLACE_NAME_OF_MANY = 0.75, 0.55  # kappa of neighbours' agreement;
 _KINDS: tuple[columns.Kind, ...] = ("number", "boolean", "category")
 
 
-def chosen_columns(study: Study, given: Sequence[str] | None) -> list[str]:
-    """The `given` columns, checked, or else the usable ones. Those left out are reported."""
+def chosen_columns(study: Study, given: Sequence[str] | None, covariates: Sequence[str] = ()) -> list[str]:
+    """The `given` columns, checked, or else the usable ones but the `covariates`. Others are reported."""
     points = study.points
     if given is None:
-        names = _usable(study)
+        names = _usable(study, covariates)
     else:
         names = list(dict.fromkeys([given] if isinstance(given, str) else given))
         if other := [name for name in names if columns.kind(columns.column(points, name)) not in _KINDS]:
             raise InputError(
                 f"{listing(other)} must hold numbers, yes/no values or categories. Leave it out."
+            )
+        if both := [name for name in names if name in covariates]:
+            raise InputError(
+                f"{listing(both)} is both searched and allowed for. Remove it from one of the two."
             )
     if not names:
         raise InputError(
@@ -41,10 +45,10 @@ def chosen_columns(study: Study, given: Sequence[str] | None) -> list[str]:
     return [name for name in names if name not in surplus]
 
 
-def _usable(study: Study) -> list[str]:
+def _usable(study: Study, covariates: Sequence[str]) -> list[str]:
     points = study.points
-    usable = columns.usable_columns(points, *_KINDS)
-    if unusable := [name for name in columns.data_columns(points) if name not in usable]:
+    usable = [name for name in columns.usable_columns(points, *_KINDS) if name not in covariates]
+    if unusable := [name for name in columns.data_columns(points) if name not in (*usable, *covariates)]:
         notify(
             "Left out as ids, flags, coordinates, dates, free text, constants, or mostly blank or under the "
             f"detection limit: {listing(unusable)}."
@@ -55,7 +59,7 @@ def _usable(study: Study) -> list[str]:
             "To search them all the same, choose the columns yourself."
         )
     usable = [name for name in usable if name not in places]
-    if restated := restatements(points, usable):
+    if restated := restatements(points, usable, covariates):
         pairs = "; ".join(f"{name!r} restates {kept!r}" for name, kept in restated.items())
         notify(f"Left out because another column says the same: {pairs}.")
     return [name for name in usable if name not in restated]

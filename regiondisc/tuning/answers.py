@@ -7,7 +7,7 @@ from .teach import Lesson
 
 
 class Answer(NamedTuple):
-    """`example` is "better" than `other`, or the two were "skipped"; or it is marked, or its mark "cleared"."""
+    """A verdict on a pair ("better", "skipped") or, if there is no `other`, on one `example`."""
 
     verdict: Literal["better", "skipped", "interesting", "dull", "cleared"]
     example: int

@@ -182,10 +182,11 @@ def _advanced(
 
 def _warm_up(study: Study, settings: Settings) -> None:
     """Build the geometry and load the kernels, which would else count against whichever search is first."""
-    study.geometry(study.tally(settings.measure.for_search())[1], settings.max_gap)
+    used = study.tally(settings.measure.for_search(), settings.adjust_for, settings.background)[1]
+    study.geometry(used, settings.max_gap)
     few = study.points.iloc[:: 1 + len(study.points) // _WARM_UP_POINTS]
     with contextlib.suppress(InputError):
-        Study(few).run(settings.replace(permutations=0, alpha=1, max_gap=None))
+        Study(few).run(settings.replace(permutations=0, alpha=1, max_gap=None, background=None))
 
 
 def _unrejected(result: Result) -> np.ndarray:

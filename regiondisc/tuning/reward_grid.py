@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import geopandas as gpd
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ..core.objective import summed_statistics
 from ..core.parallel import Progress
 from ..errors import collect_notices
-from ..measures import Measure
+from ..measures.base import Measure, Tally
 from ..settings import Settings
 from ..study import Study, objective
 from .numeric_parameters import declaration_of, slider_values, value_of
@@ -38,7 +39,7 @@ class RewardGrid:
     ) -> "RewardGrid":
         """For regions given as the positions of their rows."""
         measure = settings.measure.for_search()
-        scorer = _Scorer(Study(points), measure, regions)
+        scorer = _Scorer(Study(points), settings, regions)
         roles = {
             name: each.role
             for name, each in measure.parameters().items()
@@ -56,7 +57,9 @@ class RewardGrid:
         powers, betas = _powers_and_betas(settings, exponent)
         with np.errstate(divide="ignore"):
             logs = np.log(scores)[:, None, :] * (powers / powers[0])[:, None]
-        rewards = (logs + np.outer(betas, np.log(scorer.sizes.clip(1)))).reshape(-1, len(regions))
+        rewards = (logs + np.outer(betas, np.log(np.where(scorer.sizes > 0, scorer.sizes, 1)))).reshape(
+            -1, len(regions)
+        )
         last = np.column_stack([powers, betas] if exponent else [betas])
         values = np.hstack([np.repeat(variants, len(last), axis=0), np.tile(last, (len(variants), 1))])
         names = [*names, *filter(None, [exponent]), "beta"]
@@ -71,18 +74,22 @@ class RewardGrid:
 class _Scorer:
     """The interestingness of regions that may overlap, under variants of one measure."""
 
-    def __init__(self, study: Study, measure: Measure, regions: Sequence[np.ndarray]) -> None:
-        self._study, self._measure = study, measure
-        used = study.tally(measure)[1]
+    def __init__(self, study: Study, settings: Settings, regions: Sequence[np.ndarray]) -> None:
+        self._measure, self._count = settings.measure.for_search(), len(regions)
+        self._tally = partial(study.tally, adjust_for=settings.adjust_for, background=settings.background)
+        tally, used = self._tally(self._measure)
         regions = [rows[used[rows]] for rows in regions]
-        self.sizes = np.array([len(rows) for rows in regions])
-        self._rows, self._labels = np.concatenate(regions), np.repeat(np.arange(len(regions)), self.sizes)
+        self._rows = np.concatenate(regions)
+        self._labels = np.repeat(np.arange(len(regions)), [len(rows) for rows in regions])
+        self.sizes = self._sums(tally)[:, tally.size]
+
+    def _sums(self, tally: Tally) -> np.ndarray:
+        return summed_statistics([each[self._rows] for each in tally.columns], self._labels, self._count)
 
     def scores(self, measure: Measure) -> np.ndarray:
         with collect_notices():
-            tally = self._study.tally(measure)[0]
-        sums = summed_statistics([each[self._rows] for each in tally.columns], self._labels, len(self.sizes))
-        return objective(measure, tally, beta=0).rewards(sums)
+            tally = self._tally(measure)[0]
+        return objective(measure, tally, beta=0).rewards(self._sums(tally))
 
     def is_power(self, name: str, sliders: Sequence[str]) -> bool:
         """Whether halving this parameter takes the root of every score, now and at the default settings."""

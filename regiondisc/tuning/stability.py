@@ -103,7 +103,7 @@ def _subsampled(
     result: Result, count: int, share: float, executor: Executor | None, progress: Progress
 ) -> Iterator[np.ndarray]:
     site = np.unique(Study(result.points).xy.view(complex).ravel(), return_inverse=True)[1]
-    shared = result.points, result.settings, site, share
+    shared = result.points, result.settings.replace(test_together=False), site, share
     answers = dict(run_tasks(_run_subsample, shared, range(count), executor, progress))
     return (answers[number] for number in range(count))
 

@@ -149,7 +149,9 @@ def _axes(settings: Settings, over: Any) -> dict[str, list[float]]:
 
 def _run_cell(shared: tuple[Study, list[Settings]], cell: int, check: Progress) -> tuple[Any, ...]:
     with collect_notices():
-        result = shared[0].run(shared[1][cell], lambda *_: check(), InlineExecutor())
+        result = shared[0].run(
+            shared[1][cell].replace(test_together=False), lambda *_: check(), InlineExecutor()
+        )
     count = len(result.regions)
     return result.labels.astype(np.min_scalar_type(-1 - count)), count, result.coverage, result.notices
 

@@ -32,12 +32,13 @@ def test_a_planted_pair_among_twenty_columns_ranks_above_its_members():
     assert findings["pattern"][0] == "v3↑, v11↑" and findings["measure"][0] == "colocation"
     assert set(findings["pattern"][1:3]) == {"often v3↑", "often v11↑"} and len(findings) <= 4
     assert covered(findings.iloc[0], truth) > 0.8 and (findings["p_value"] <= 0.05).all()
+    assert findings["p_together"][0] <= 0.05
     assert "often v3↑" in set(partial[0]["pattern"])
     for finding in findings.itertuples():
         opened = rd.Study(points).run(finding.settings)
         region = opened.labels[finding.rows[0]]
         assert np.array_equal(np.flatnonzero(opened.labels == region), finding.rows)
-        assert opened.sentence(region) == finding.sentence
+        assert opened.sentence(region).split("(p together")[0] == finding.sentence.split("(p together")[0]
         assert opened.regions["p_value"][region] <= 0.05
 
 
@@ -121,7 +122,9 @@ def test_a_wide_table_keeps_the_pairs_that_correlate_most():
     with collect_notices() as notices:
         names = variables.chosen_columns(rd.Study(points), None)
         searches = [
-            each.measure for each in candidates.candidates(points, names) if each.family == "correlation"
+            each.settings.measure
+            for each in candidates.candidates(rd.Study(points), names, {})
+            if each.family == "correlation"
         ]
     pairs = {(each.x, each.y) for each in searches}
     assert len(names) == 80 and "'v1', 'v2', 'v3', 'v4', 'v5'" in notices[0]
@@ -161,3 +164,11 @@ def test_bad_input_is_refused_and_the_search_can_be_cancelled():
             rd.explore(**{"points": points} | arguments)
     with pytest.raises(rd.Cancelled):
         rd.explore(points, progress=lambda fraction, stage: fraction < 0.1)
+
+
+def test_adjusted_evidence_by_formula():
+    inside, holds = np.arange(100) < 20, (np.arange(100) % 40 < 10).astype(float)
+    plain = likelihood_ratio.of_classes([holds], inside)
+    assert likelihood_ratio.of_adjusted_class(holds, np.full(100, 0.3), inside) == pytest.approx(plain)
+    as_expected = np.where(inside, 0.5, 0.25)
+    assert likelihood_ratio.of_adjusted_class(holds, as_expected, inside) == pytest.approx(-np.log(20) / 2)

@@ -140,3 +140,17 @@ def test_every_measure_can_be_taught_and_the_count_is_true(key):
     fit = rd.Lesson(points, settings, regions).fit({}, pairs)
     scored = rd.evaluate(points, fit.settings.measure.for_search(), labels, fit.settings.beta).regions
     assert fit.satisfied == sum(scored["reward"][better] > scored["reward"][worse] for better, worse in pairs)
+
+
+def test_examples_are_scored_against_what_is_allowed_for():
+    """Half of the deep wells are polluted, as usual at their depth. So are half of some shallow ones."""
+    rows = np.arange(1000)
+    deep, local = rows < 200, (rows >= 200) & (rows < 260)
+    polluted = np.where(deep | local, rows % 2 == 0, rows % 20 == 0)
+    points = table(np.random.default_rng(0).random((1000, 2)), deep=deep, polluted=polluted)
+    plain = rd.Settings(rd.Hotspot("polluted"))
+    fits = [
+        rd.teach(points, each, preferred=[(local, deep)])
+        for each in (plain, plain.replace(adjust_for=["deep"]))
+    ]
+    assert [fit.satisfied for fit in fits] == [0, 1]

@@ -26,7 +26,7 @@ _COLUMNS = {
     "fitness": ("q", "The sum of the regions' rewards.", "%,.1f"),
     "regions": ("Regions", None, "%,d"),
     "coverage": ("Coverage", "The share of the points that lie in a region.", "%.1f%%"),
-    "significant": ("Pass the test", "How many regions beat shuffled data.", "%,d"),
+    "significant": ("Pass the test", "How many regions beat chance.", "%,d"),
     "significant_coverage": ("Their coverage", "The share of the points that lie in those.", "%.1f%%"),
     "seconds": ("Search, s", "Seconds until the regions. Multiscale's include its shuffles.", "%.2f"),
     "test_seconds": ("Test, s", "Further seconds for the p-values.", "%.1f"),
@@ -50,6 +50,7 @@ _LIKENESS = {
 
 def follow(settings: dict[str, Settings]) -> Comparison | None:
     """Run the searches, at once if that is light work. Draws the progress, and returns what there is."""
+    settings = {name: each.replace(test_together=False) for name, each in settings.items()}  # it is not shown
     points, about = state.active_layer().data, (state.identity()[0], tuple(settings.items()))
 
     def start() -> None:

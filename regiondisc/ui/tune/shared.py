@@ -9,7 +9,6 @@ from ...settings import Settings
 from ...tuning.numeric_parameters import (
     declaration_of,
     main_sliders,
-    numeric_parameters,
     value_of,
     with_values,
 )
@@ -32,7 +31,7 @@ def sliders_in_words(settings: Settings) -> str:
 
 
 def described(settings: Settings) -> list[str]:
-    """All that the main sliders do not say: the question, its classes with their cuts, and what else is set."""
+    """All but the main sliders: the question, its classes with their cuts, and what else is set."""
     parts, sliders = [], main_sliders(settings)
     for owner in (settings.measure, settings, settings.algorithm):
         for name, each in owner.parameters().items():
