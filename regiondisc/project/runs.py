@@ -14,7 +14,7 @@ from .store import Store
 MOST_RUNS = 50
 
 
-@dataclass
+@dataclass(frozen=True)
 class Run:
     """A finished search, without its result, which `Project.result` makes again.
 

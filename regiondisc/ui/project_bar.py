@@ -20,6 +20,7 @@ class ProjectBar:
             start_downloads()
         with self._warning, st.spinner("Opening the project", show_time=True):
             state.layers()
+        state.record_search()
         self.update()
 
     def update(self) -> None:
@@ -62,7 +63,7 @@ def _step(verb: str, action: Action) -> None:
     """Undo or redo just the action that the button named. Another tab may have done something since."""
     tab = visit.current()
     history = tab.project.history
-    state.history()  # A search that has just ended is recorded while its layer is still there.
+    state.record_search()  # A search that has just ended is recorded while its layer is still there.
     if (history.undo if verb == "Undo" else history.redo)(action):
         tab.news.append(f"{verb}ne: {action.label}")
     else:

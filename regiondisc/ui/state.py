@@ -15,7 +15,7 @@ Where `layer` is optional, it means the active layer.
 
 import contextlib
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import streamlit as st
@@ -53,7 +53,7 @@ def point_layers() -> dict[str, Layer]:
 @contextlib.contextmanager
 def action(label: str) -> Iterator[None]:
     """Make the block's changes one step of Undo. Afterwards, controls start from the stored values."""
-    _record_search()
+    record_search()
     tab = visit.current()
     with tab.project.action(label):
         yield
@@ -175,6 +175,18 @@ def remember(name: str, value: Any, scope: Scope = "layer", undo: str = "") -> N
             tab.wrote(key)
 
 
+def keeper(name: str, scope: Scope = "layer") -> Callable[[Any], None]:
+    """`remember` for a job to call from its thread. It is bound now, to the layer that is active now."""
+    tab, key = visit.current(), _page_key(name, scope)
+
+    def store(value: Any) -> None:
+        with tab.project.store.lock:
+            tab.project.store.set(key, value)
+            tab.wrote(key)
+
+    return store
+
+
 def controls_key() -> str:
     """A prefix for widget keys. It changes with the active layer, and when stored values change elsewhere."""
     name = _active_name()
@@ -188,14 +200,14 @@ def identity() -> tuple[str, Settings]:
 
 def current_result() -> Result | None:
     """The final result for the active layer and its present settings, or None if there is none yet."""
-    _record_search()
+    record_search()
     job = jobs.find(SEARCH_JOB)
     return job.value if job and job.succeeded and job.about == identity() else None
 
 
 def history() -> list[Run]:
     """The project's runs, newest first: the named ones, and the latest others."""
-    _record_search()
+    record_search()
     return project().runs
 
 
@@ -216,11 +228,12 @@ def activate_layer_of(run: Run) -> None:
 
 def drop_search() -> None:
     """Stop the search, or let go of its result once that is in the history."""
-    _record_search()
+    record_search()
     jobs.forget(SEARCH_JOB)
 
 
-def _record_search() -> None:
+def record_search() -> None:
+    """Add the search to the history, if it has ended and is not there yet."""
     job, held = jobs.find(SEARCH_JOB), project()
 
     def record() -> None:

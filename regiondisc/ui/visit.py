@@ -93,7 +93,9 @@ def begin() -> Visit:
         visit = _enter(address)
     if PARAMETER not in st.query_params:  # Streamlit clears it when the page changes.
         st.query_params[PARAMETER] = visit.address
-    if any(map(visit.is_stale, list(visit.seen))):
+    with visit.project.store.lock:
+        stale = any(map(visit.is_stale, list(visit.seen)))
+    if stale:
         visit.restart_controls()
         visit.news.append(_CHANGED)
     visit.seen = {}

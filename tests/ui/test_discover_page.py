@@ -251,3 +251,12 @@ def test_long_patterns_get_rows_high_enough_to_wrap():
     layer = layer_of(**dict.fromkeys(names, lambda table, rng: (table.lon < 10.3) + rng.random(400)))
     ranking = Visit(layer=layer).app.dataframe[0]
     assert all(name in ranking.value["pattern"][0] for name in names) and ranking.proto.row_height > 4 * 14
+
+
+def test_a_job_stores_its_value_with_the_layer_that_it_was_started_on():
+    visit = Visit()
+    keep = visit.ask(lambda: state.keeper("found"))
+    visit.run(lambda: state.add_layer(layer_of(As=lambda _, rng: rng.random(400))))
+    keep([1, 2])
+    project = visit.ask(state.project)
+    assert (project.recall("found", "Kola soils"), project.recall("found", "made")) == ([1, 2], None)
