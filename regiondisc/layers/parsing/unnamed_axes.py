@@ -48,7 +48,7 @@ def axes_by_values(table: pd.DataFrame, decimal: str, reading: Reading) -> Axes 
     ]
     if not headerless and len(sample) < _LEAST_ROWS:
         return None
-    angular = [pair for pair in pairs if _look_like_degrees(*(numbers[name] for name in pair), headerless)]
+    angular = [pair for pair in pairs if _look_like_degrees(numbers[pair[0]], numbers[pair[1]], headerless)]
     gridded = [pair for pair in pairs if _grid_order(*pair, numbers)]
     if headerless and pairs and pairs[0] not in gridded:
         first, second = (numbers[name] for name in pairs[0])
