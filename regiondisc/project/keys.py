@@ -55,12 +55,13 @@ def in_use(store: Store, undoable: Iterable[str]) -> list[str]:
 
 
 def to_share(store: Store) -> list[str]:
-    """The keys for a project file: no removed layer, no actions, and no past version without a run."""
+    """The keys for a project file: no removed layer, no actions, and no past version that has no work."""
     layers = store.matching(LAYER)
     versions = {
         f"{start_of(key, LAYER)}/versions/{store.get(key)['version']}"
         for key in [*layers, *store.matching(RUN)]
     }
+    versions.update(filter(None, (start_of(key, VERSION) for key in store.matching(PAGE))))
     keys = [
         key
         for key in store.matching("(?!actions/).*")
