@@ -17,7 +17,6 @@ from ..space.frame import Frame
 from ..version import program
 from .options import ExportOptions
 
-P_VALUE_MEANING = "A small p names no cause, and knows nothing of the settings tried before."
 _USED_IN_SCORING = ("beta", "adjust_for", "background")  # the settings that apply to given regions
 
 
