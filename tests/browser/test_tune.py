@@ -24,7 +24,7 @@ def test_a_sweep_sets_the_sliders_and_its_runs_reach_compare(dashboard):
     dashboard.click("Stability").click("Across the sweep")
     assert "% of 36 runs" in dashboard.text() and len(dashboard.table()) > 1
 
-    dashboard.click("History")
+    assert "Classes: As↑, Co↑" in dashboard.click("History").text()
     dashboard.page.get_by_placeholder("Run 2").press_sequentially("*tight* one")  # and no Enter
     second = dashboard.go("Learn").go("Tune").click("History").page.locator('[class*="st-key-run-2-"]')
     second.get_by_role("button", name="Restore").click()

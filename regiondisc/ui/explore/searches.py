@@ -16,6 +16,7 @@ from ..widgets.controls import column_choices
 from ..widgets.text import plain
 
 _SEARCHES = "searches"  # a list of {"id", "columns", "adjust_for"}, the one on show first
+_NEW = "new search"  # one that has ended and is not yet in that list
 _KINDS = ("number", "boolean", "category")
 _INTRODUCTION = (
     "**No question in mind?** Explore tries every usable column for hot spots and small anomalies, for "
@@ -41,9 +42,9 @@ def follow() -> Shown | None:
         points = state.choose_layer().data
     job = jobs.find(_job_name())
     if job and job.succeeded:
-        _keep(job)
+        jobs.forget(_job_name())
         job = None
-    searches = state.recall(_SEARCHES, [], "version")
+    searches = _finished_searches()
     _controls(points, job, job.about if job else searches[0] if searches else {}, places)
     if job:
         jobs.watch(job, "Exploring")
@@ -89,30 +90,40 @@ def _controls(
         ),
     }
 
-    def work(job: jobs.Job) -> gpd.GeoDataFrame:
-        names, covariates = asked["columns"] or None, asked["adjust_for"]
-        return explore(points, names, adjust_for=covariates, progress=job.progress, provisional=job.publish)
-
     busy = job is not None and job.running and not job.cancelled
     if places[2].button(
         "Search", type="primary", icon=":material/manage_search:", width="stretch", disabled=busy
     ):
-        jobs.start(_job_name(), work, asked | {"id": secrets.token_hex(4)})
+        _start(points, asked | {"id": secrets.token_hex(4)})
         st.rerun()
 
 
-def _keep(job: jobs.Job) -> None:
-    """Move the findings into the project. They replace only those of the very same question."""
-    others = []
-    for each in state.recall(_SEARCHES, [], "version"):
-        if each | {"id": job.about["id"]} == job.about:
-            state.remember(f"findings {each['id']}", None, "version")
-        else:
-            others.append(each)
-    stored = {"findings": to_plain(job.value), "notices": job.notices}
-    state.remember(f"findings {job.about['id']}", stored, "version")
-    state.remember(_SEARCHES, [job.about, *others], "version")
-    jobs.forget(_job_name())
+def _start(points: gpd.GeoDataFrame, search: dict[str, Any]) -> None:
+    """The job saves its findings itself, since the visitor may have left the page by then."""
+    keep_findings, keep_search = (
+        state.keeper(name, "version") for name in (f"findings {search['id']}", _NEW)
+    )
+
+    def work(job: jobs.Job) -> gpd.GeoDataFrame:
+        names, covariates = search["columns"] or None, search["adjust_for"]
+        found = explore(points, names, adjust_for=covariates, progress=job.progress, provisional=job.publish)
+        keep_findings({"findings": to_plain(found), "notices": job.notices})
+        keep_search(search)
+        return found
+
+    jobs.start(_job_name(), work, search)
+
+
+def _finished_searches() -> list[dict[str, Any]]:
+    """The list, with any new search put first. That replaces only a search of the very same question."""
+    searches, new = state.recall(_SEARCHES, [], "version"), state.recall(_NEW, scope="version")
+    if new is not None:
+        same = [each for each in searches if each | {"id": new["id"]} == new]
+        searches = [new, *(each for each in searches if each not in same)]
+        state.remember(_SEARCHES, searches, "version")
+        for name in [_NEW, *(f"findings {each['id']}" for each in same if each != new)]:
+            state.remember(name, None, "version")
+    return searches
 
 
 def _choose(searches: list[dict[str, Any]], job: jobs.Job | None) -> None:
