@@ -70,7 +70,11 @@ class Map:
         waves = self.rng.normal(size=(2, 300)) / reach
         if self.rng.random() < 0.5:
             waves /= np.abs(self.rng.normal(size=300))
-        values = np.cos(self.xy @ waves + self.rng.uniform(0, 2 * np.pi, 300)).sum(axis=1) / np.sqrt(150)
+        phases = self.rng.uniform(0, 2 * np.pi, 300)
+        batches = np.array_split(self.xy, 1 + self.size // 10_000)
+        values = np.hstack(
+            [np.cos(xy @ waves + phases, dtype=np.float32).sum(axis=1) for xy in batches]
+        ) / np.sqrt(150)
         return np.sqrt(1 - nugget) * values + np.sqrt(nugget) * self.white()
 
     def chance(self, share: Any) -> np.ndarray:

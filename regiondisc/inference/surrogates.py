@@ -14,6 +14,7 @@ import threading
 import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from .variogram import Variography, normal_scores
 
 _INDEX_BITS, _VALUE_BITS = 23, 17  # of a sort key; the 23 bits above them hold the group
 _WIDEST_SCORE = 6.0
-_PASSES_OF_TWO = 5  # two variables are ranked in turns, in ever smaller groups
+_PASSES_OF_TWO = 8  # two variables are ranked in turns, in ever smaller groups
 
 _variographies: weakref.WeakKeyDictionary[Space, Variography] = weakref.WeakKeyDictionary()
 _lock = threading.Lock()
@@ -36,7 +37,9 @@ class Surrogates:
     """A `Shuffle` whose order keeps the geography of one or two variables.
 
     Locations move whole, so two variables keep their joint distribution, and with it the whole map's
-    correlation. The geographies kept are those of the first, and of what it leaves unexplained in the second.
+    correlation. The geographies kept are those of the smoother one, and of what it leaves unexplained in
+    the other: the other way round, the rougher one would pass its noise on.
+
     `sources` are the locations in the order of their scores, and `groups` has, for each pass of the ranking,
     the ends of the groups within which it ranks.
     """
@@ -56,12 +59,17 @@ class Surrogates:
             variography = _variographies[space]
         scores = [normal_scores(location_means(space, each)) for each in variables]
         if len(scores) == 2:
+            if np.array_equal(*np.isnan(scores)):
+                scores.sort(key=partial(_roughness, space))
             scores[1] = normal_scores(_unexplained(*scores))
         groups = _nested_groups(shuffle.ends, 1 if len(scores) == 1 else _PASSES_OF_TWO)
         rng = np.random.default_rng(0)  # breaks ties, which the locations' numbers would give a geography
         untied = [np.nan_to_num(each) + rng.uniform(-0.005, 0.005, space.size) for each in scores]
         sources = _ranked(shuffle.by_kind, groups, [each.astype(np.float32) for each in untied])
         covariances = tuple(variography.covariance(each) for each in scores)
+        if len(scores) == 2:  # matching in two dimensions is inexact, which acts as this much white noise
+            noise = space.size**-0.5
+            covariances = tuple(each._replace(nugget=max(each.nugget - noise, 0.0)) for each in covariances)
         return cls(shuffle, variography.coordinates, covariances, groups, sources)
 
     def order(self, seed: int | Sequence[int]) -> np.ndarray:
@@ -75,6 +83,12 @@ class Surrogates:
     def draw(self, seed: int) -> np.ndarray:
         """The sums in that order."""
         return self.shuffle.sums.take(self.order(seed), axis=0)
+
+
+def _roughness(space: Space, scores: np.ndarray) -> float:
+    """The squared differences between neighbours, relative to the variance."""
+    first, second = space.graph.edges()
+    return np.nansum((scores[first] - scores[second]) ** 2) / (np.nanvar(scores) or 1)
 
 
 def _unexplained(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ _BINS_PER_OCTAVE = 2
 _FEWEST_PAIRS = 10  # in a bin
 _AMPLE_PAIRS = 2000  # more in a bin give it no more weight: their locations repeat
 _LEAST_SEMIVARIANCE = 0.003  # of the variance: smaller ones weigh no more
+_MOST_STEPS = 10_000  # SciPy's own limit is too low for very smooth fields, whose models are much alike
 _WHITE_NOISE = Covariance(1.0, np.empty(0), np.empty(0))
 _LATENT = np.linspace(-6, 6, 1201)
 _ORDERS = np.arange(41)
@@ -89,7 +90,7 @@ class Variography:
         fitted = semivariances
         for _ in range(3):  # errors relative to the estimates themselves would favour those that are too low
             relative = weights / np.maximum(fitted, _LEAST_SEMIVARIANCE)
-            variances = nnls(models * relative[:, None], semivariances * relative)[0]
+            variances = nnls(models * relative[:, None], semivariances * relative, maxiter=_MOST_STEPS)[0]
             fitted = models @ variances
         if not variances.any():
             return _WHITE_NOISE

@@ -99,3 +99,15 @@ def test_a_class_comes_back_from_its_name_and_its_dict(cls):
 def test_a_bad_class_names_its_fault(make, message):
     with pytest.raises(rd.InputError, match=message):
         make().apply(pd.DataFrame({"depth": [1, 5], "rock": ["tuff", "lava"]}))
+
+
+@pytest.mark.parametrize("test", ["above", "below"])
+def test_undecided_limits_count_as_the_share_that_the_other_values_suggest(test):
+    """Three laboratories with limits of 1, 20 and 50 measure one population."""
+    rng = np.random.default_rng(0)
+    true, limit = np.exp(1.6 + 1.5 * rng.normal(size=30_000)), np.repeat([1, 20, 50], 10_000)
+    points = pd.DataFrame({"v": np.maximum(true, limit), "v_qualifier": np.where(true < limit, "<", None)})
+    member, share = getattr(rd, test)("v", 10).apply(points), np.mean((true > 10) == (test == "above"))
+    assert member.values.reshape(3, -1).mean(axis=1) == pytest.approx([share] * 3, abs=0.015)
+    assert set(member.completed) == {0, 1}
+    assert member.completed.sum() == pytest.approx(member.values.sum(dtype=float), abs=1)
