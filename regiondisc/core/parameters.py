@@ -6,6 +6,7 @@ Validation, sliders, command-line flags, recipe fields and the reference docs al
 import dataclasses
 import math
 import numbers
+import textwrap
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass
 from typing import Any, ClassVar, Literal, Self, dataclass_transform
@@ -165,6 +166,16 @@ class Configurable:
     def parameters(cls) -> dict[str, Parameter]:
         """The declarations by field name, in argument order."""
         return {f.name: f.metadata["parameter"] for f in dataclasses.fields(cls) if "parameter" in f.metadata}
+
+    @classmethod
+    def parameters_section(cls) -> str:
+        """The declarations as the Parameters section of a docstring."""
+        entries = [
+            f"{name}{'' if each.required else f' : default {each.default!r}'}\n"
+            + textwrap.indent(textwrap.fill(f"{each.title}. {each.help}", 100), "    ")
+            for name, each in cls.parameters().items()
+        ]
+        return "\n".join(["Parameters", "----------", *entries]) if entries else ""
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some parameters changed."""

@@ -47,6 +47,8 @@ class Figure(NamedTuple):
 class Tally:
     """A measure's additive statistics for one table of points.
 
+    Parameters
+    ----------
     columns
         One array a statistic, with one value a point and NaN where unknown. Summed over a region they are
         ``sums[1:]``; ``sums[0]`` is its number of points. A point that is NaN throughout is set aside.
@@ -143,6 +145,13 @@ class Measure(Configurable):
     sampling: ClassVar[bool] = False  # asks for ordinary regions, so there is nothing to test
     has_patterns: ClassVar[bool] = False  # it chooses among sets, which `ranked_patterns` lists
     null_models: ClassVar[tuple[str, ...]] = ("shuffle",)  # those that suit it, the default first
+
+    def __init_subclass__(cls) -> None:
+        """Complete the docstring from the declarations and the `source`."""
+        super().__init_subclass__()
+        references = f"References\n----------\n{cls.source}" if cls.source else ""
+        sections = [inspect.cleandoc(cls.__doc__ or ""), cls.parameters_section(), references]
+        cls.__doc__ = "\n\n".join(filter(None, sections))
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -12,7 +12,7 @@ import pandas as pd
 from .. import columns
 from ..core.parameters import Parameter, ParameterKind, as_list
 from ..errors import InputError, listing
-from .shared.censored_cuts import undecided_shares
+from .shared.cuts import beyond, equal, marked
 
 CLASS_KINDS = ("class", "classes", "class_sets", "hierarchy")
 TESTS = ("true", "high", "low", "above", "below", "equals")
@@ -88,16 +88,16 @@ class Class:
         values = columns.column(points, self.column)
         kind = columns.kind(values)
         if self.test == "equals":
-            return Membership(self, _equal(points, self.column, self.value), self.name)
+            return Membership(self, equal(points, self.column, self.value), self.name)
         if self.test in ("above", "below"):
-            holds, estimated = _beyond(points, self.column, self.test, self.value)
+            holds, estimated = beyond(points, self.column, self.test, self.value)
             return Membership(self, holds, self.name, self.value, estimated)
         if kind == "boolean" or (
             self.test == "true" and kind == "number" and values.dropna().isin([0, 1]).all()
         ):
             truth, wanted = columns.numbers(points, self.column), self.test != "low"
             return Membership(
-                self, _marked(truth == wanted, np.isnan(truth)), f"{self.column} is {str(wanted).lower()}"
+                self, marked(truth == wanted, np.isnan(truth)), f"{self.column} is {str(wanted).lower()}"
             )
         if self.test == "true":
             raise InputError(
@@ -116,7 +116,7 @@ class Class:
         cut = float(np.quantile(known, 1 - share))
         over, from_cut = np.mean(known > cut), np.mean(known >= cut)
         ties_in = from_cut < 1 and (over == 0 or abs(from_cut - share) < abs(over - share) - 1e-12)
-        holds = _marked(values >= cut if ties_in else values > cut, np.isnan(values))
+        holds = marked(values >= cut if ties_in else values > cut, np.isnan(values))
         sign = {"high": ">≥", "low": "<≤"}[self.test][int(ties_in)]
         cut = cut if self.test == "high" else -cut
         if level.limit is not None and cut < level.limit:
@@ -313,37 +313,3 @@ def parse_class(text: str) -> Class:
             f"{text!r} is not a class. Write a cut as column>number or column<number, like As>50."
         )
     return Class(typed["column"], "above" if typed["sign"] == ">" else "below", cut)
-
-
-def _marked(holds: np.ndarray, unknown: np.ndarray) -> np.ndarray:
-    marks = holds.astype(np.float32)
-    marks[unknown] = np.nan
-    return marks
-
-
-def _as_stored(values: pd.Series, number: float) -> float:
-    """In a single-precision column 0.1 is stored as a little more, and is still not above 0.1."""
-    return float(np.float32(number)) if values.dtype.name.lower() == "float32" else number
-
-
-def _beyond(points: pd.DataFrame, column: str, test: str, cut: float) -> tuple[np.ndarray, np.ndarray]:
-    """Where the class holds, and the same with estimates for the limits that leave it undecided."""
-    values, cut = columns.numbers(points, column), _as_stored(points[column], cut)
-    under, over = columns.censored(points, column, "<"), columns.censored(points, column, ">")
-    unknown = np.isnan(values) | (under & (values > cut)) | (over & (values < cut))
-    holds = _marked((values > cut) | over if test == "above" else (values < cut) | under, unknown)
-    return holds, undecided_shares(-values, over, undecided_shares(values, under, holds))
-
-
-def _equal(points: pd.DataFrame, column: str, value: Any) -> np.ndarray:
-    values = columns.column(points, column)
-    unknown = values.isna().to_numpy()
-    if columns.kind(values) == "number":
-        limit = columns.censored(points, column, "<") | columns.censored(points, column, ">")
-        number = _as_stored(values, pd.to_numeric(value, errors="coerce"))
-        return _marked((columns.numbers(points, column) == number) & ~limit, unknown)
-    if columns.kind(values) == "boolean" and isinstance(value, str):
-        value = value.capitalize()
-    codes, names = pd.factorize(values)
-    matching = [code for code, name in enumerate(names) if name == value or str(name) == str(value)]
-    return _marked(np.isin(codes, matching), unknown)

@@ -6,6 +6,7 @@ import regiondisc as rd
 from benchmarks.noise import KINDS, noise
 from regiondisc.core.parallel import InlineExecutor
 from regiondisc.inference.significance import NullDistribution
+from tests.documented import run_python
 from tests.planting import planted, table
 
 
@@ -81,3 +82,8 @@ def test_shuffling_stops_early_on_plain_noise():
     runs = [rd.discover(*noise("even", 300, seed)) for seed in range(8)]
     assert {run.details["shuffles"] for run in runs} == {99, 999}
     assert all(run.details["shuffles"] == 999 for run in runs if len(run.regions))
+
+
+def test_the_code_of_the_page_runs(capsys):
+    run_python("docs/significance.md")
+    assert "90% interval" in capsys.readouterr().out

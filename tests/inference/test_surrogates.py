@@ -9,10 +9,10 @@ from scipy.spatial.distance import pdist
 import regiondisc as rd
 from benchmarks import false_alarms, hard_noise
 from regiondisc.inference import fields
-from tests.planting import disc, planted, raised, table
+from tests.planting import disc, f1, planted, raised, table
 
 MAPS, MOST_ALARMS = 12, 3  # at a true 5%, more than this has a chance of 0.002
-SKIPPED = ("one rate", "14%", "repeat visits", "HighVariance", "background, a yes", "adjust_for, a high")
+SKIPPED = ("one rate", "14%", "repeat visits", "background, a yes", "adjust_for, a high")
 
 
 def variogram(xy, values):
@@ -107,8 +107,8 @@ def test_a_few_points_on_a_line_give_no_region_and_no_error(size):
 def test_hard_noise_seldom_gives_a_region_and_a_planted_one_is_found(name):
     make = hard_noise.SIMULATED[name]
     assert sum(false_alarms.flagged(make(seed, False), 19).any() for seed in range(MAPS)) <= MOST_ALARMS
-    cases = [make(seed, True) for seed in range(4)]
-    assert sum(false_alarms.flagged(case, 19)[case.truth].mean() > 0.3 for case in cases) >= 2
+    cases = (make(seed, True) for seed in range(6))
+    assert any(f1(false_alarms.flagged(case, 19), case.truth) > 0.6 for case in cases)
 
 
 def test_the_plain_shuffle_remains_a_choice():

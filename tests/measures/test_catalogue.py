@@ -131,3 +131,13 @@ def test_the_code_on_the_catalogue_page_runs():
     assert {measure.key for measure in measures} == set(MEASURES)
     for measure in measures:
         assert measure.tally(rd.sample("farms" if measure.key == "poisson_scan" else "kola")).columns
+
+
+@pytest.mark.parametrize("kind", MEASURES.values(), ids=MEASURES)
+def test_its_docstring_lists_its_parameters_and_source(kind):
+    entries = [line.partition(" :")[0] for line in kind.__doc__.splitlines()]
+    assert set(kind.parameters()) <= set(entries) and entries[-3:] == [
+        "References",
+        "----------",
+        kind.source,
+    ]

@@ -142,7 +142,15 @@ class Variable:
 
 
 def fitting_transform(points: pd.DataFrame, *names: str) -> Advice:
-    """The mildest transform under which none of the columns is skewed or has heavy tails, and why."""
+    """The mildest transform under which none of the columns is skewed or has heavy tails, and why.
+
+    Parameters
+    ----------
+    points
+        The table.
+    *names
+        Its numeric columns that are to share the transform.
+    """
     known = {name: pd.Series(columns.levelled(points, name).values).dropna().to_numpy() for name in names}
     awkward = [str(name) for name, values in known.items() if not _even(values)]
     if not awkward:
