@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 SIDES = ("layer", "table")
+_MOST_KEYS = 50_000  # Near matches are looked for among this many keys of each side.
 _MOST_COMPARISONS = 100_000
 _LEAST_SIMILARITY = 0.8
 
@@ -35,8 +36,8 @@ def near_pairs(unmatched: pd.DataFrame, most: int = 3) -> str:
 
 def _near_matches(lone: pd.Series, others: pd.Series, others_alone: np.ndarray) -> dict[str, str]:
     """Keys that differ only in case, punctuation, zeros or lookalike letters; or else by a typing error."""
-    free = others[others_alone].dropna().drop_duplicates()
-    candidates = pd.concat([free, others[~others_alone].dropna()]).drop_duplicates()
+    lone, free = lone.head(_MOST_KEYS), others[others_alone].dropna().head(_MOST_KEYS).drop_duplicates()
+    candidates = pd.concat([free, others[~others_alone].dropna().head(_MOST_KEYS)]).drop_duplicates()
     by_form = candidates.set_axis(_loose_form(candidates))
     found = _loose_form(lone).map(by_form[~by_form.index.duplicated()])
     near = dict(zip(lone[found.notna()], found.dropna(), strict=True))

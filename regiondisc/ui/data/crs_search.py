@@ -24,10 +24,17 @@ def crs_search(key: str, sample: list[list[float]], choose: Callable[[str], None
     matches = _matches(text.strip(), sample)
     if not matches:
         st.caption("No system has all these words. Try the country's name in English.")
-    with st.container(gap=None):
+    with st.container(gap="xxsmall"):
         for code, name, lands in matches:
             label = f"**{plain(name)}** ({plain(code)})" + f": {plain(lands)}" * bool(lands)
-            st.button(label, f"{key}-{code}", on_click=choose, args=(code,), type="tertiary")
+            st.button(
+                label,
+                f"{key}-{code}",
+                on_click=choose,
+                args=(code,),
+                icon=":material/check:",
+                width="stretch",
+            )
 
 
 @st.cache_data(max_entries=50, show_spinner="Trying the systems…")
