@@ -16,7 +16,7 @@ _BY_GDAL = (".shp", ".gpkg", ".fgb", ".gdb", ".mif", ".gml", ".gpx", ".dbf")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _TEXT = (".csv", ".tsv", ".rdb", ".tab", ".geojson", ".geojsonl", ".kml", ".quakeml")
 _BINARY = (".kmz", ".parquet", ".geoparquet", ".sqlite", ".sqlite3", ".db", ".gz", ".nc", ".nc4")
-_MAYBE_DATA = (".txt", ".dat", ".xyz", ".asc", ".json", ".zip", ".geo", ".gslib", ".xml")
+_MAYBE_DATA = (".txt", ".dat", ".xyz", ".asc", ".json", ".zip", ".geo", ".gslib")
 _REFERRING = re.compile(r"\.(vrt|gdalg(\.json)?|gti|qgs|qgz|qlr|lyrx?|mxd|aprx)$", re.IGNORECASE)
 _MOST_NESTING = 2
 
@@ -66,8 +66,9 @@ def _data_sets(files: list[File]) -> dict[str, File]:
         for file in files
         if file.suffix in _MAYBE_DATA
         and not notes.search(file.path.stem)
-        and not (mains and file.suffix in (".json", ".xml"))
+        and not (mains and file.suffix == ".json")
     ]
+    mains = mains or [file for file in files if file.suffix == ".xml"]  # Beside data, XML only describes it.
     mains = mains or files[:1] * (len(files) == 1)
     if not mains:
         raise InputError(

@@ -41,7 +41,9 @@ def read_netcdf(name: str, content: bytes, reading: Reading) -> Raw:
             "NetCDF-4 files need h5netcdf. Install regiondisc with its 'netcdf' extra."
         ) from error
     except Exception as error:  # Damage can raise anything in these libraries.
-        raise InputError(f"{name!r} is damaged, or is not NetCDF. Download it again.") from error
+        raise InputError(
+            f"{name!r} is damaged, or is neither NetCDF-3 nor NetCDF-4. Export it again."
+        ) from error
 
 
 def _check_self_contained(name: str, content: bytes) -> None:

@@ -11,6 +11,8 @@ from .other_files import FORMATS, refers_elsewhere
 from .partial import alert_if_partial
 from .xml_records import read_xml
 
+_NOT_TABLES = (".xlsx", ".zip", ".kmz", ".kml", ".parquet", ".geojson", ".sqlite", ".db", ".gz", ".nc")
+
 
 def read_as_text(file: File, reading: Reading) -> Raw:
     """Decode a file, and read it as what its first characters show it to be."""
@@ -24,18 +26,7 @@ def read_as_text(file: File, reading: Reading) -> Raw:
         return _read_markup(file, text, reading)
     if re.match(rb'\x1e?\{\s*["}]|\[\s*[{\]]', start):
         return _read_json(file, text, reading)
-    if file.suffix in (
-        ".xlsx",
-        ".zip",
-        ".kmz",
-        ".kml",
-        ".parquet",
-        ".geojson",
-        ".sqlite",
-        ".db",
-        ".gz",
-        ".nc",
-    ):
+    if file.suffix in _NOT_TABLES:
         raise InputError(
             f"{file.name!r} is damaged, or is not what its extension says. Export or download it again."
         )

@@ -101,6 +101,7 @@ def test_layers_within_an_archive():
     assert xy(read(content, "all.zip", layer="a")) == [[5, 6]]
     loaded = read(content, "all.zip", layer="book/B")
     assert xy(loaded) == [[3, 4]] and loaded.report.layers == ["a", "book", "book/A", "book/B"]
+    assert xy(read(zipped({"a.txt": "lon,lat\n5,6\n", "about.xml": "<a><b/></a>"}), "all.zip")) == [[5, 6]]
     assert "no data file" in refusal(zipped({"a.pdf": "", "b.png": ""}), "all.zip")
 
 

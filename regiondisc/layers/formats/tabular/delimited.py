@@ -17,10 +17,7 @@ from ...parsing.numerals import is_text
 from ...reading import Reading
 from ...report import counted
 from .header import Rows, is_number
-from .lines import (
-    COMMENT,
-    split_line,
-)
+from .lines import COMMENT, split_line
 
 _LONGEST_ROW = 2**25
 _UNCLOSED = "A quotation mark opens a cell and is never closed{}. Remove it, or save the file again as CSV."

@@ -18,14 +18,7 @@ from .delimited import line_count, read_delimited
 from .dialects import dialect_of, with_events
 from .grid import read_grid
 from .header import Rows, find_header
-from .lines import (
-    COMMENT,
-    guess_separator,
-    refitted,
-    top_lines,
-    top_rows,
-    usual_width,
-)
+from .lines import COMMENT, guess_separator, refitted, top_lines, top_rows, usual_width
 from .margins import tidy_ends
 from .titles import read_titles
 
