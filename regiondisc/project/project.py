@@ -143,7 +143,13 @@ class Project:
             return self.layers[name]
 
     def remove_layer(self, name: str) -> None:
-        """Take out the layer of this `name`, with its settings and runs."""
+        """Take out a layer, with its settings and runs.
+
+        Parameters
+        ----------
+        name
+            The layer's name.
+        """
         with self.action(f"Remove {name}"):
             self.store.set(self.key(name), None)
         self._layers.made()  # It lets go of the layer's data.
@@ -153,7 +159,13 @@ class Project:
         return list(self._layers.versions(self.key(name)))
 
     def settings(self, name: str) -> Settings:
-        """The settings of the layer of this `name`: at first, those that suit its columns."""
+        """A layer's settings: at first, those that suit its columns.
+
+        Parameters
+        ----------
+        name
+            The layer's name.
+        """
         with self.store.lock:
             key = f"{self.key(name)}/settings"
             if self.store.text(key) is None:
@@ -161,7 +173,15 @@ class Project:
             return settings_of(self.store.text(key))
 
     def set_settings(self, name: str, settings: Settings) -> None:
-        """Give the layer of this `name` new `settings`. Those of its former question are kept too."""
+        """Give a layer new settings. Those of its former question are kept too.
+
+        Parameters
+        ----------
+        name
+            The layer's name.
+        settings
+            The new ones.
+        """
         with self.store.transaction():
             key = self.key(name)
             text = self.store.text(f"{key}/settings")
@@ -172,7 +192,15 @@ class Project:
             self.store.set(f"{key}/settings", settings.to_dict())
 
     def question(self, name: str, kind: type[Measure]) -> Settings:
-        """The last settings, or else the first, of the layer of this `name` for a `kind` of measure."""
+        """The settings that a layer last had for a question, or else those that it would start with.
+
+        Parameters
+        ----------
+        name
+            The layer's name.
+        kind
+            The class of the question's measure, such as `Hotspot`.
+        """
         present, layer = self.settings(name), self.layers[name]
         if type(present.measure) is kind:
             return present
@@ -201,17 +229,37 @@ class Project:
             return self.runs[0]
 
     def name_run(self, run: Run, name: str) -> None:
-        """Give a `run` a `name`, which keeps it for good. An empty one takes the name away."""
+        """Name a run, which keeps it for good.
+
+        Parameters
+        ----------
+        run
+            One of `runs`.
+        name
+            An empty one takes the name away.
+        """
         with self.store.lock:
             if entry := self.store.get(run.key):
                 self.store.set(run.key, entry | {"name": name.strip()})
 
     def layer_of(self, run: Run) -> Layer:
-        """The layer as it was when a `run` was made."""
+        """The layer as it was when a run was made.
+
+        Parameters
+        ----------
+        run
+            One of `runs`.
+        """
         return self.sources.layer(run.node).renamed(run.layer)
 
     def result(self, run: Run) -> Result:
-        """Repeat a `run`, on its own version of the layer."""
+        """Repeat a run, on its own version of the layer.
+
+        Parameters
+        ----------
+        run
+            One of `runs`.
+        """
         return Study(self.layer_of(run).data).run(run.settings)
 
     def recall(self, name: str, layer: str = "", scope: Scope = "layer") -> Any:

@@ -18,6 +18,7 @@ from regiondisc.layers.steps import AttachTable
 from regiondisc.project import archive
 from regiondisc.project.store import VERSION, Store
 from tests.documented import run_python
+from tests.layers.files import zipped
 from tests.project import wells
 
 
@@ -43,14 +44,6 @@ def opened(content):
 def members(content):
     with zipfile.ZipFile(io.BytesIO(content)) as file:
         return {name: file.read(name) for name in file.namelist()}
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as file:
-        for name, content in files.items():
-            file.writestr(name, content)
-    return buffer.getvalue()
 
 
 def with_manifest(content, **changes):
