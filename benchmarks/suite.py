@@ -94,6 +94,11 @@ def locations(rng: np.random.Generator, size: int, sampling: str) -> np.ndarray:
     return xy
 
 
+def rolling(rng: np.random.Generator, xy: np.ndarray, reach: float) -> np.ndarray:
+    """A Gaussian random field of variance 1, whose correlation falls to 0.6 at a distance of `reach`."""
+    return np.cos(xy @ rng.normal(0, 1 / reach, (2, 200)) + rng.uniform(0, 2 * np.pi, 200)).sum(axis=1) / 10
+
+
 def make(shape: str, size: int, contrast: str, sampling: str, seed: int) -> Case:
     """A hot spot or, where regions touch, a different pair of co-located classes among six in each."""
     regions = (TUNING | REPORTING)[shape]

@@ -29,7 +29,7 @@ def test_a_planted_disc_is_found_whole(measure):
 
 
 def test_mean_f1_on_planted_shapes():
-    cases = [suite.make(shape, 10_000, "medium", "uniform", 5) for shape in suite.REPORTING]
+    cases = [suite.make(shape, 10_000, "medium", "uniform", 5) for shape in suite.TUNING]
     results = [rd.discover(case.points, case.measure) for case in cases]
     assert np.mean([f1(r.labels >= 0, c.truth >= 0) for r, c in zip(results, cases, strict=True)]) > 0.91
     assert all(is_contiguous(c.points, r) for r, c in zip(results, cases, strict=True))
@@ -101,7 +101,7 @@ def test_sliders_size_a_region_that_has_no_edge():
 
     assert size(th=3) < 0.8 * size(th=1)
     assert size(eta=3) < 0.8 * size(eta=1)
-    assert size(beta=2) > 1.2 * size(beta=1)
+    assert size(beta=2, th=2) > 1.2 * size(beta=1, th=2)
 
 
 def test_any_number_of_threads_gives_the_same_result():

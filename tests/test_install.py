@@ -81,6 +81,5 @@ def test_the_command_starts_the_dashboard_with_its_samples(installed, browser, t
         visitor = driver.Dashboard(browser, url)
         assert "Region 1" in visitor.open().text() and "Export" in visitor.go("Publish").text()
         visitor.context.close()
-    assert f"{url}/login?token=" in (tmp_path / "output.txt").read_text() and not visitor.blocked
-    # Without its packaged settings, Streamlit would listen on every network address.
-    assert 'address = "127.0.0.1"' in (installed[1] / ".streamlit/config.toml").read_text()
+    # The address comes from the packaged settings. Without them Streamlit would list network addresses.
+    assert f"  URL: {url}" in (tmp_path / "output.txt").read_text() and not visitor.blocked

@@ -11,7 +11,7 @@ import torch
 from torch.nn import functional
 
 from regiondisc.algorithms.multiscale.edges import network
-from regiondisc.algorithms.multiscale.edges.raster import CHANNELS
+from regiondisc.algorithms.multiscale.edges.raster import CHANNELS, FEATURES
 
 from .maps import POINTS
 
@@ -40,7 +40,7 @@ class Model:
         return values.relu() if rectified else values
 
     def unet(self, images: torch.Tensor) -> torch.Tensor:
-        """The clues' weights, in half precision for speed."""
+        """The network's answer, in half precision for speed."""
         with torch.autocast("cpu", torch.bfloat16):
             return network.unet(
                 images,
@@ -50,14 +50,17 @@ class Model:
             )
 
     def loss(self, images: torch.Tensor, points: torch.Tensor) -> torch.Tensor:
-        """1 - F1 of the soft labels, and some cross-entropy, which keeps the odds graded."""
-        places, clues, truth = points[:, None, :, :2].flip(-1), points[..., 2:-1], points[..., -1]
-        weights = functional.grid_sample(self.unet(images).float(), places, align_corners=True)
-        odds, real = (weights[:, :, 0].transpose(1, 2) * clues).sum(-1), clues[..., 0]
+        """For points, 1 - F1 and some cross-entropy to keep the odds graded; for pixels, cross-entropy."""
+        places, features, truth = points[:, None, :, :2].flip(-1), points[..., 2:-1], points[..., -1]
+        answer, ground, weight = self.unet(images[:, :CHANNELS]).float(), images[:, -2], images[:, -1]
+        coefficients = functional.grid_sample(answer[:, :FEATURES], places, align_corners=True)
+        odds, real = (coefficients[:, :, 0].transpose(1, 2) * features).sum(-1), features[..., 0]
         marked = torch.sigmoid(2 * odds) * real
         f1 = 2 * (marked * truth).sum(1) / ((marked + truth).sum(1) + 1)
         errors = functional.binary_cross_entropy_with_logits(odds - 0.5, truth, real, reduction="none")
-        return (1 - f1 + 0.5 * errors.sum(1) / (truth + 0.2 * real + 1e-3).sum(1)).mean()
+        of_points = 1 - f1 + 0.5 * errors.sum(1) / (truth + 0.2 * real + 1e-3).sum(1)
+        errors = functional.binary_cross_entropy_with_logits(answer[:, -1], ground, weight, reduction="none")
+        return (of_points + 0.4 * errors.sum((1, 2)) / (weight.sum((1, 2)) + 1)).mean()
 
     def save(self, path: Path) -> None:
         """Write the weights as `network` reads them."""
@@ -90,7 +93,7 @@ def batches(groups: list[Batch], rng: np.random.Generator) -> Iterator[Batch]:
         yield images.permute(0, 3, 1, 2), points
 
 
-def main() -> None:
+def main() -> Model:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=30_000)
@@ -120,6 +123,7 @@ def main() -> None:
             with torch.no_grad():
                 print(f"{step:,} steps: {np.mean([model.loss(*each) for each in check]):.4f}", flush=True)
     model.save(options.out)
+    return model
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
-"""Simulate maps, search them, and save the sketch of each core with the truth.
+"""Simulate maps, search them, and save what the network would read, with the truth.
 
-``python -m training.maps FOLDER [--surveys 4000]``
+``python -m training.maps FOLDER [--surveys 3300]``
 """
 
 import argparse
@@ -10,133 +10,127 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
 import geopandas as gpd
 import numpy as np
 import shapely
-from scipy.special import expit, logit
+from scipy import ndimage
 
 import regiondisc as rd
-from regiondisc.algorithms.multiscale.edges.raster import Sketch
-from regiondisc.algorithms.multiscale.edges.refinement import Edges
+from regiondisc.algorithms.multiscale.edges.evidence import Evidence
+from regiondisc.algorithms.multiscale.edges.groups import Group, grouped
+from regiondisc.algorithms.multiscale.edges.raster import Window
 from regiondisc.algorithms.multiscale.search import MultiscaleSearch
 from regiondisc.core.parallel import InlineExecutor, Progress
 from regiondisc.errors import collect_notices
 from regiondisc.study import Prepared
 
 from . import shapes
-from .shapes import log_uniform
+from .planting import Planted, plant
+from .shapes import Field, log_uniform
 
 MAPS = 24  # on each survey's locations
-SIDES = (56, 56, 56, 56, 96)  # pixels: larger sketches are cropped to one of these
-POINTS = 768  # kept of each sketch
+SIDES = (48, 48, 48, 48, 48, 80)  # pixels: larger windows are cropped to one of these
+POINTS = 768  # kept of each window
+NEAR = 3  # pixels round a region that count as its ground
+_CROSS = ndimage.generate_binary_structure(2, 1)
 Example = tuple[np.ndarray, np.ndarray]
 
 
-class Planted(NamedTuple):
-    """`strength` is 0 in the background and about 1 in a region. It may have no `sharp` edge."""
-
-    strength: np.ndarray
-    sharp: bool
-    columns: dict[str, np.ndarray]
-    measure: rd.Measure
-
-
-def plant(rng: np.random.Generator, xy: np.ndarray, name: str) -> Planted:
-    """Regions with sharp or fading edges, or a smooth field, seen through one of several measures."""
-    kind, clear = rng.choice(["sharp", "fading", "field"], p=[0.8, 0.06, 0.14]), rng.random() < 0.3
-    if kind == "field":
-        reach = log_uniform(rng, 0.04, 0.4)
-        strength = shapes.waves(rng, xy, reach) + rng.uniform(0, 0.6) * shapes.waves(rng, xy, reach / 3)
-    else:
-        strength, uneven = np.zeros(len(xy)), rng.choice([0, 0.25], p=[0.7, 0.3])
-        for outline in shapes.outlines(rng):
-            if kind == "fading":
-                part = shapes.faded(outline, xy, log_uniform(rng, 0.02, 0.12))
-            else:
-                part = shapely.contains_xy(outline, *xy.T)
-            strength = np.maximum(strength, part * rng.lognormal(0, uneven))
-    drift = shapes.waves(rng, xy, log_uniform(rng, 0.05, 0.4)) * rng.choice([0, 0.12], p=[0.8, 0.2])
-    # The shift, in standard deviations, is drawn so that faint regions are common at every size.
-    nats = log_uniform(rng, 250, 8000) if clear else log_uniform(rng, 10 if kind == "sharp" else 80, 250)
-    shift = np.clip((2 * nats / max(1, np.sum(strength**2))) ** 0.5, 0.25, 6)
-    return Planted(
-        strength, kind == "sharp", *_observed(rng, shift * (strength + drift), name, kind == "field")
-    )
-
-
-def _observed(
-    rng: np.random.Generator, shift: np.ndarray, name: str, both: bool
-) -> tuple[dict[str, np.ndarray], rd.Measure]:
-    """Columns that follow the `shift`, and a measure for them, which may look for `both` highs and lows."""
-    kind, noise, share = rng.random(), rng.normal(size=len(shift)), log_uniform(rng, 0.04, 0.45)
-
-    def raised(by: np.ndarray) -> np.ndarray:
-        return rng.random(len(by)) < expit(logit(share) + by * (0.55 / share**0.5 + 0.8))
-
-    if kind < 0.5:
-        return {name: raised(shift)}, rd.Hotspot(name, gamma2=rng.uniform(1.2, 1.7), r_cold=float(both))
-    if kind < 0.57:
-        return {name: rng.random(len(shift)) < expit(rng.uniform(-2, 0.5) - 3 * shift)}, rd.Hotspot(
-            name, r_hot=0
-        )
-    if kind < 0.6:
-        return {name: raised(shift)}, rd.BernoulliScan(name, direction="high")
-    if kind < 0.75:
-        columns = {
-            name + "a": raised(0.75 * shift),
-            name + "b": raised(0.75 * shift),
-            name: raised(0 * shift),
-        }
-        return columns, rd.Colocation(list(columns))
-    if kind < 0.9:
-        return {name: noise + shift}, rd.NormalScan(name, direction="high")
-    if kind < 0.94:
-        return {name: noise * (1 + 0.9 * np.maximum(shift, 0))}, rd.HighVariance(name)
-    follower = (shift * noise + rng.normal(size=len(shift))) / np.hypot(1, shift)
-    return {name: noise, name + "b": follower}, rd.Correlation(name, name + "b", sign="positive")
-
-
 def examples(seed: int) -> Iterator[Example]:
-    """The sketches of one survey."""
+    """The windows of one survey."""
     rng = np.random.default_rng([seed, 2718])
-    least, most = rng.choice([(250, 3000), (3000, 20_000), (20_000, 100_000)], p=[0.77, 0.2, 0.03])
+    least, most = rng.choice([(250, 3000), (3000, 15_000), (15_000, 100_000)], p=[0.76, 0.22, 0.02])
     xy = shapes.places(rng, round(log_uniform(rng, least, most)))
     maps = [plant(rng, xy, f"v{number}") for number in range(MAPS)]
     columns = {name: values for each in maps for name, values in each.columns.items()}
     study = rd.Study(gpd.GeoDataFrame(columns, geometry=gpd.points_from_xy(*xy.T)))
     for planted in maps:
-        beta = 1.01 if planted.sharp else rng.choice([1.01, 1.01, 1.2, 1.5])
+        beta = 1.01 if planted.field is None else rng.choice([1.01, 1.01, 1.2, 1.5])
         with contextlib.suppress(rd.InputError):  # a class that holds nowhere, or everywhere
             yield from _searched(rng, study.prepare(rd.Settings(planted.measure, beta=beta)), planted)
 
 
 def _searched(rng: np.random.Generator, prepared: Prepared, planted: Planted) -> Iterator[Example]:
-    search, space, quiet = cast(MultiscaleSearch, prepared.search), prepared.problem.space, Progress()
-    null = prepared.test.null_distribution(search.observed(quiet), 19, 0.1, InlineExecutor(), quiet)
-    cores, covered = search.cores(null, null.critical_values(0.1), np.ones(space.size, bool))
-    strength, edges = np.bincount(space.location, planted.strength), Edges(prepared.problem)
-    for place in sorted({0, int(rng.integers(len(cores)))}) if cores else ():
-        if sketch := edges.sketch(cores[place], np.flatnonzero(~covered)):
-            shown, (first, second) = strength[sketch.locations], sketch.graph.edges()
-            rim = sketch.in_core[first] != sketch.in_core[second]
-            if not planted.sharp and rim.any():  # the settings choose the level, by way of the core
-                shown -= (shown[first] + shown[second])[rim].mean() / 2
-                shown *= np.sign(shown[sketch.in_core].mean())
-            yield _cropped(rng, sketch, shown > 0)
+    """The window of one group of the cores that a quick test at a level of 0.1 finds."""
+    search, problem, quiet = cast(MultiscaleSearch, prepared.search), prepared.problem, Progress()
+    null = prepared.test.null_distribution(search.observed(quiet), 9, 0.1, InlineExecutor(), quiet)
+    ordinary = np.ones(problem.space.size, bool)
+    cores = search.candidates.cores(null, null.critical_values(0.1), ordinary)
+    if not cores:
+        return
+    groups = grouped(problem, cores)
+    group = groups[0 if planted.field is None else rng.integers(min(2, len(groups)))]
+    for core in cores:
+        ordinary[core.locations] &= core.side != group.side
+    if evidence := group.evidence(group.gradient, np.flatnonzero(ordinary)):
+        field = planted.field and _from_level(planted.field, group, ordinary, evidence)
+        yield _cropped(rng, group, group.window(evidence.contrast), evidence, planted.outlines, field)
 
 
-def _cropped(rng: np.random.Generator, sketch: Sketch, truth: np.ndarray) -> Example:
-    """The image round a random location of the core, and a row a point: its place, clues and truth."""
-    image, places = sketch.image(sketch.grid.shares()), sketch.grid.places
+def _from_level(field: Field, group: Group, ordinary: np.ndarray, evidence: Evidence) -> Field:
+    """The field, shifted and signed so that it is positive where the mean evidence is over its level."""
+    values, (ratios, weights) = field(group.problem.space.locations.xy), evidence.at(group.problem.sums)
+    sign = np.sign(values[group.locations].mean() - values[ordinary].mean())
+    excess = ratios - weights * (evidence.background + evidence.level * evidence.contrast)
+    order = np.argsort(-sign * values)
+    cut = values[order[np.cumsum(excess[order]).argmax()]]
+    return lambda xy: sign * (field(xy) - cut)
+
+
+def _cropped(
+    rng: np.random.Generator,
+    group: Group,
+    window: Window,
+    evidence: Evidence,
+    outlines: np.ndarray | None,
+    field: Field | None,
+) -> Example:
+    """The image round a random location of the cores, and a row a point: its place, features and truth.
+
+    The image's last two channels are the truth and the weight of each pixel.
+    """
+    (image, features), places = window.inputs(evidence), window.grid.places
+    xy = group.problem.space.locations.xy[window.locations]
     sides = np.minimum(image.shape[:2], rng.choice(SIDES))
-    low = np.clip(rng.choice(places[sketch.in_core]).astype(int) - sides // 2, 0, image.shape[:2] - sides)
+    middle = places[np.searchsorted(window.locations, rng.choice(group.locations))]
+    low = np.clip(middle.astype(int) - sides // 2, 0, image.shape[:2] - sides)
+    some = rng.integers(len(xy), size=20)
+    to_map = np.linalg.lstsq(np.column_stack([places[some] - low, np.ones(len(some))]), xy[some])[0]
+    pixels = np.indices(tuple(sides)).reshape(2, -1).T @ to_map[:2] + to_map[2]
     places = 2 * (places - low) / (sides - 1) - 1
     kept = rng.permutation(np.flatnonzero((abs(places) <= 1).all(axis=1)))[:POINTS]
-    points = np.column_stack([places, sketch.clues(), truth])[kept]
-    image = image[low[0] : low[0] + sides[0], low[1] : low[1] + sides[1]]
-    return image.astype(np.float16), points.astype(np.float16)
+    if field is None:
+        truth, regions = _numbered(outlines, xy[kept]) > 0, _numbered(outlines, pixels).reshape(sides)
+    else:
+        truth, regions = field(xy[kept]) > 0, ndimage.label(field(pixels).reshape(sides) > 0)[0]
+    on_map = ((pixels >= 0) & (pixels <= 1)).all(axis=1).reshape(sides)
+    ground, weight = _ground(regions * on_map)
+    image = np.dstack(
+        [image[low[0] : low[0] + sides[0], low[1] : low[1] + sides[1]], ground, weight * on_map]
+    )
+    return image.astype(np.float16), np.column_stack([places[kept], features[kept], truth]).astype(np.float16)
+
+
+def _numbered(outlines: np.ndarray | None, xy: np.ndarray) -> np.ndarray:
+    """The outline that each place is in, from 1, or else 0."""
+    assert outlines is not None
+    return np.max(
+        [number * shapely.contains_xy(each, *xy.T) for number, each in enumerate(outlines, 1)], axis=0
+    )
+
+
+def _ground(regions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pixels in or near just one region, and each pixel's weight: most for those that part two."""
+    if not regions.any():
+        return np.zeros(regions.shape), np.full(regions.shape, 0.2)
+    distance, nearest = ndimage.distance_transform_edt(regions == 0, return_indices=True)
+    owner = regions[tuple(nearest)]
+    border = ndimage.grey_dilation(owner, footprint=_CROSS) != ndimage.grey_erosion(owner, footprint=_CROSS)
+    between = ndimage.distance_transform_edt(~border) <= distance / 2 if border.any() else border
+    near = distance <= NEAR
+    return near & ~between, np.select([near & between, distance <= 2 * NEAR], [3, 1], 0.2)
 
 
 def _save(folder: Path, seed: int) -> None:
@@ -147,7 +141,7 @@ def _save(folder: Path, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--surveys", type=int, default=4000)
+    parser.add_argument("--surveys", type=int, default=3300)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:

@@ -1,9 +1,13 @@
 """Random places and outlines on the unit square. None is taken from the accuracy benchmark."""
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 from scipy import ndimage
 from shapely import affinity
+
+Field = Callable[[np.ndarray], np.ndarray]  # from places to values
 
 
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
@@ -12,15 +16,21 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 
 def places(rng: np.random.Generator, size: int) -> np.ndarray:
-    """Even, gridded, clumped or along tracks; sometimes with a part unsampled."""
+    """Even, gridded, clumped, along tracks or on flight lines; sometimes with a part unsampled."""
     xy, kind = (
         rng.random((size, 2)),
-        rng.choice(["even", "grid", "clumps", "tracks"], p=[0.36, 0.1, 0.46, 0.08]),
+        rng.choice(["even", "grid", "clumps", "tracks", "lines"], p=[0.38, 0.08, 0.42, 0.08, 0.04]),
     )
     if kind == "grid":
         side = round(size**0.5)
         xy = (np.indices((side, side)).reshape(2, -1).T + 0.5) / side
         xy += rng.choice([0, 0.25]) * rng.normal(size=xy.shape) / side
+    elif kind == "lines":
+        lines = max(6, round((size / log_uniform(rng, 4, 25)) ** 0.5))
+        along = np.linspace(0, lines, size, endpoint=False)
+        xy = np.column_stack([along % 1, (along // 1 + 0.5) / lines]) + 0.1 * lines / size * rng.normal(
+            size=xy.shape
+        )
     elif kind != "even":
         count, spread = rng.integers(4, 60), rng.choice([0.008, 0.025, 0.05], p=[0.2, 0.3, 0.5])
         spreads, centres = spread * rng.lognormal(0, 0.5, count), rng.random((count, 2))
@@ -31,15 +41,16 @@ def places(rng: np.random.Generator, size: int) -> np.ndarray:
             offsets = offsets / 5 + rng.normal(0, 0.4, (count, 2))[clump] * rng.random((len(clump), 1))
         xy[moved] = (centres[clump] + offsets) % 1
     if rng.random() < 0.2:
-        land = waves(rng, xy, rng.uniform(0.1, 0.3))
+        land = waves(rng, rng.uniform(0.1, 0.3))(xy)
         xy = xy[land > np.quantile(land, rng.uniform(0.1, 0.4))]
     return xy
 
 
-def waves(rng: np.random.Generator, xy: np.ndarray, reach: float) -> np.ndarray:
+def waves(rng: np.random.Generator, reach: float) -> Field:
     """A smooth random field of variance 1 that changes over about `reach`."""
-    turns = rng.normal(size=(2, 24)) / reach * rng.lognormal(0, 0.4, 24)
-    return np.cos(xy @ turns + rng.uniform(0, 2 * np.pi, 24), dtype=np.float32).sum(axis=1) / 12**0.5
+    turns = (rng.normal(size=(2, 24)) / reach * rng.lognormal(0, 0.4, 24)).astype(np.float32)
+    phases = rng.uniform(0, 2 * np.pi, 24).astype(np.float32)
+    return lambda xy: np.cos(xy.astype(np.float32) @ turns + phases).sum(axis=1) / 12**0.5
 
 
 def outlines(rng: np.random.Generator) -> list[shapely.Geometry]:
@@ -53,11 +64,33 @@ def outlines(rng: np.random.Generator) -> list[shapely.Geometry]:
     return [_placed(rng, _KINDS[rng.integers(len(_KINDS))](rng), area, count) for area in areas]
 
 
-def faded(outline: shapely.Geometry, xy: np.ndarray, blur: float) -> np.ndarray:
-    """1 deep inside the outline, falling to 0 over about `blur`."""
-    inside = shapely.contains_xy(outline, *np.indices((97, 97)) / 96).astype(float)
+def crowd(rng: np.random.Generator) -> list[shapely.Geometry]:
+    """Up to 16 separate outlines of very different sizes. Most are compact, and many nearly touch."""
+    gap, largest, placed = log_uniform(rng, 0.02, 0.07), rng.uniform(0.08, 0.17), list[shapely.Geometry]()
+    for radius in np.sort(rng.uniform(0.025, largest, rng.integers(5, 17)))[::-1]:
+        shape = rng.choice(_CROWD)(rng).simplify(0.03)
+        shape = affinity.translate(
+            shape := _placed(rng, shape, np.pi * radius**2, 1), *-shapely.get_coordinates(shape.centroid)[0]
+        )
+        for centre in rng.uniform(0.03, 0.97, (12, 2)):
+            moved = shapely.transform(shape, lambda xy, by=centre: xy + by)
+            if not shapely.dwithin(moved, placed, gap).any():
+                placed.append(moved)
+                break
+    return placed
+
+
+def faded(outlines: list[shapely.Geometry], blur: float) -> Field:
+    """1 deep inside the outlines, falling to 0 over about `blur`."""
+    inside = shapely.contains_xy(shapely.union_all(outlines), *np.indices((97, 97)) / 96).astype(float)
     smooth = ndimage.gaussian_filter(inside, 96 * blur)
-    return ndimage.map_coordinates(smooth, 96 * xy.T, order=1, mode="nearest") / (smooth.max() or 1)
+    return lambda xy: (
+        ndimage.map_coordinates(smooth, 96 * xy.T, order=1, mode="nearest") / (smooth.max() or 1)
+    )
+
+
+def _oval(rng: np.random.Generator) -> shapely.Geometry:
+    return affinity.scale(shapely.Point(0, 0).buffer(1, quad_segs=6), np.exp(abs(rng.normal(0, 0.6))), 1)
 
 
 def _placed(rng: np.random.Generator, shape: shapely.Geometry, area: float, count: int) -> shapely.Geometry:
@@ -121,3 +154,4 @@ def _hollow(rng: np.random.Generator) -> shapely.Geometry:
 
 
 _KINDS = (_blob, _block, _blob, _band, _band, _branches, _hollow)
+_CROWD = np.array([_oval] * 8 + [_blob] * 7 + [_block] * 3 + [_band])

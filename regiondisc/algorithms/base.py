@@ -122,8 +122,8 @@ class Algorithm(Configurable):
     about: ClassVar[str] = ""  # one plain sentence
     needs_shuffles: ClassVar[bool] = False  # it returns only regions that beat chance
 
-    def description(self) -> str:
-        """For the methods text: how candidates arise, and how regions follow from them."""
+    def description(self, tested: bool) -> str:
+        """For the methods text: how candidates arise, and how regions follow from them if `tested`."""
         return ""
 
     def plan(self, problem: Problem) -> Search:

@@ -34,3 +34,11 @@ class Problem:
     min_points: int
     sampling: bool
     seed: int
+
+    def total(self, locations: np.ndarray) -> np.ndarray:
+        """The sums of a set of locations."""
+        return self.sums.take(locations, axis=0).sum(axis=0)
+
+    def reward(self, locations: np.ndarray, side: int) -> float:
+        """The reward of a set of locations on one side of the measure."""
+        return float(self.objective.rewards(self.total(locations)[None], side)[0])

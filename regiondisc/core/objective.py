@@ -63,12 +63,17 @@ OBJECTIVE = (Score, Vector, types.NamedTuple((types.float64, types.float64, type
 
 
 @inlined
+def sized(interestingness: float, sizing: Sizing, sums: np.ndarray) -> float:
+    """The reward of one row of sums with this interestingness: 0 if it is too large or not interesting."""
+    if interestingness > 0 and sums[POINTS] <= sizing.max_points:
+        return interestingness * sums[sizing.weight] ** sizing.beta
+    return 0.0
+
+
+@inlined
 def reward(score: Any, params: np.ndarray, sizing: Sizing, sums: np.ndarray) -> float:
-    """The reward of one row of sums: 0 if it is empty, too large or not interesting."""
-    if not 0 < sums[POINTS] <= sizing.max_points:
-        return 0.0
-    interestingness = score(sums, params)
-    return interestingness * sums[sizing.weight] ** sizing.beta if interestingness > 0 else 0.0
+    """The reward of one row of sums: 0 also if it is empty."""
+    return sized(score(sums, params), sizing, sums) if sums[POINTS] > 0 else 0.0
 
 
 @typed(types.void(*OBJECTIVE, Matrix, Vector), _nrt=False)

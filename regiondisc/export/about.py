@@ -103,7 +103,7 @@ def methods(result: Ranking) -> str:
         "is a smoothed outline of those cells, which covers its own points only."
     )
     opening = f"We searched {result.n_used:,} points {framework}."
-    how = [search, settings.algorithm.description(), _testing(result), *result.statistics_text]
+    how = [search, settings.algorithm.description(tested=not result.measure.sampling), _testing(result), *result.statistics_text]
     return " ".join(filter(None, [opening, ranking, *how, outlines]))
 
 
@@ -182,6 +182,8 @@ def _class_with_cut(result: Ranking, cls: Class) -> str:
     points, located = result.points, result.points.geometry.count_coordinates() > 0
     if cls.column not in points.columns:  # a parent in a class hierarchy
         return cls.name
+    if result.allowed_for and cls.test in ("high", "low") and columns.kind(points[cls.column]) == "number":
+        return f"{cls.name} (cut on the residuals)"
     member = cls.apply(points if located.all() else points[located])
     rule = f"{member.rule} {columns.unit(points, cls.column) if member.cut is not None else ''}".strip()
     if cls.test in ("high", "low"):

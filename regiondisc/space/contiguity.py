@@ -6,8 +6,8 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..core.parallel import cores
-from .delaunay import delaunay
 from .graph import Graph
+from .lines import WIDEST, line_spacing
 from .locations import Locations
 
 NEIGHBOURS = 8
@@ -16,40 +16,48 @@ NEIGHBOURS = 8
 class Contiguity(NamedTuple):
     """`graph` has the edges of the `delaunay` graph that bridge no gap.
 
-    `reach` is the distance from each location to its 8th neighbour.
+    reach
+        How far each location's neighbourhood extends: to its 8th neighbour or, on a survey line, to the next.
+    ground
+        About how much area there is for each location, round each.
     """
 
     delaunay: Graph
     graph: Graph
     reach: np.ndarray
+    ground: np.ndarray
     max_gap: float
 
     @classmethod
     def of(cls, locations: Locations, max_gap: float | None) -> "Contiguity":
         """With no `max_gap`, it is drawn from the spacing."""
-        xyz, size, frame = locations.xyz, locations.size, locations.frame
+        xyz, size, frame, whole = locations.xyz, locations.size, locations.frame, locations.delaunay
         ranks = [min(rank + 1, size) for rank in (3, NEIGHBOURS)]
         tree = cKDTree(xyz, balanced_tree=False)
-        third, reach = tree.query(xyz, ranks, workers=cores() if size > 5000 else 1)[0].T
-        reach, whole = reach.copy() if size > 1 else np.ones(1), delaunay(locations.plane)
+        third, eighth = tree.query(xyz, ranks, workers=cores() if size > 5000 else 1)[0].T
+        eighth = eighth if size > 1 else np.ones(1)
+        extent = 2 * np.linalg.norm(xyz - xyz.mean(axis=0), axis=1).max()
+        lengths = np.sqrt(sum((axis[whole.sources()] - axis[whole.neighbours]) ** 2 for axis in xyz.T))
+        longest = np.maximum.reduceat(np.append(lengths, 0), whole.starts[:-1])
+        across = line_spacing(whole, longest, eighth, extent)
+        reach, ground = (
+            np.maximum(eighth, across),
+            eighth * np.maximum(np.pi * eighth, 2 * across) / NEIGHBOURS,
+        )
         if max_gap is None:
-            extent = 2 * np.linalg.norm(xyz - xyz.mean(axis=0), axis=1).max()
-            max_gap = float(frame.arc(default_gap(third, extent))) or 1.0
-        return cls(whole, without_long_edges(whole, xyz, reach, frame.chord(max_gap)), reach, max_gap)
+            max_gap = float(frame.arc(_default_gap(third, longest, across, extent))) or 1.0
+        allowed = np.minimum(
+            2 * np.maximum(reach[whole.sources()], reach[whole.neighbours]), frame.chord(max_gap)
+        )
+        return cls(whole, whole.keeping(lengths <= allowed * (1 + 1e-9)), reach, ground, max_gap)
 
 
-def default_gap(third: np.ndarray, extent: float) -> float:
-    """The longest step inside a region, from each location's distance to its `third` neighbour.
+def _default_gap(third: np.ndarray, longest: np.ndarray, across: np.ndarray, extent: float) -> float:
+    """The longest step inside a region.
 
-    It lets all but the loneliest twentieth of the locations reach their third neighbour with room to spare,
-    and is never under a twentieth of the extent, so that thin sampling between dense clusters is no gap.
+    It lets all but the loneliest twentieth of the locations reach their `third` neighbour, and a typical one
+    all its Delaunay neighbours, and it leads `across` survey lines. It is never under a twentieth of the
+    extent, so that thin sampling between dense clusters is no gap.
     """
-    return max(1.5 * float(np.quantile(third, 0.95)), extent / 20)
-
-
-def without_long_edges(graph: Graph, xyz: np.ndarray, reach: np.ndarray, gap: float) -> Graph:
-    """Drop the edges over `gap`, and those over twice the `reach` of both their ends."""
-    first, second = graph.edges()
-    length = np.sqrt(sum((axis[first] - axis[second]) ** 2 for axis in xyz.T))
-    short = length <= np.minimum(2 * np.maximum(reach[first], reach[second]), gap) * (1 + 1e-9)
-    return Graph.of(first[short], second[short], graph.nodes)
+    typical = min(1.25 * np.median(longest), WIDEST * extent)
+    return max(1.5 * np.quantile(third, 0.95), typical, 1.5 * across.max(), extent / 20)

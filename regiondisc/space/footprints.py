@@ -4,6 +4,8 @@ A footprint has the area of its locations' Voronoi cells, and runs close to thei
 end at unsampled ground, *ghost points* are put beyond them, so that a boundary always has two sides.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import shapely
 from scipy.spatial import cKDTree
@@ -18,9 +20,35 @@ from .locations import Locations
 # A ghost is dropped if a location is nearer to it than this share of its distance from its own location.
 # So gaps too narrow to be unsampled ground are closed.
 _GHOST_CLEARANCE = 0.8
+_FINEST = 1e-6  # of the spacing: subsamples that are closer together count as one
 
 
-def footprints(places: Locations, contiguity: Contiguity, regions: list[np.ndarray]) -> np.ndarray:
+class Subsamples(NamedTuple):
+    """The rows that share a `location` without lying exactly at it, in the order of those locations."""
+
+    xy: np.ndarray
+    plane: np.ndarray
+    location: np.ndarray
+
+    @classmethod
+    def of(cls, places: Locations) -> "Subsamples":
+        """Those of a table."""
+        rows = np.flatnonzero((places.of_row >= 0) & (places.row_xy != places.xy[places.of_row]).any(axis=1))
+        rows = rows[np.argsort(places.of_row[rows], kind="stable")]
+        xy = plane = places.row_xy[rows]
+        if places.view is not None:
+            plane = places.view.conformal(places.frame.directions(places.frame.degrees(xy)))
+        return cls(xy, plane, places.of_row[rows])
+
+    def at(self, locations: np.ndarray) -> np.ndarray:
+        """The positions of the subsamples at some locations."""
+        start, end = (np.searchsorted(self.location, locations, side) for side in ("left", "right"))
+        return np.repeat(end - np.cumsum(end - start), end - start) + np.arange((end - start).sum())
+
+
+def footprints(
+    places: Locations, contiguity: Contiguity, subsamples: Subsamples, regions: list[np.ndarray]
+) -> np.ndarray:
     """A Polygon or MultiPolygon for each region, given as an array of its locations."""
     shapes = np.full(len(regions), shapely.Polygon())
     if not regions:
@@ -33,12 +61,18 @@ def footprints(places: Locations, contiguity: Contiguity, regions: list[np.ndarr
     cells = voronoi.cells(places, contiguity, own)
     ghosts, beside = _ghosts(places.plane, own, nearby, cells)
 
+    extra, at = _distinct(subsamples, places, contiguity, nearby)
+    labels = np.concatenate([region_of[nearby], region_of[at], np.full(len(ghosts), -1, np.int32)])
+    areas = np.zeros(len(labels))
+    areas[np.flatnonzero(inside[nearby])] = cells.areas / (
+        1 if places.view is None else places.frame.radius**2
+    )
+
     # Locations are numbered in spatial order, which the triangulation needs to be fast.
-    order = np.argsort(np.concatenate([nearby, beside]), kind="stable")
-    xy, triangles = triangulation(np.vstack([places.plane[nearby], ghosts])[order])
-    labels, areas = np.full(len(xy), -1, np.int32), np.zeros(len(xy))
-    labels[np.flatnonzero(order < len(nearby))] = region_of[nearby]
-    areas[labels >= 0] = cells.areas / (1 if places.view is None else places.frame.radius**2)
+    order = np.argsort(np.concatenate([nearby, at, beside]), kind="stable")
+    xy, triangles = triangulation(np.vstack([places.plane[nearby], extra, ghosts])[order])
+    far_corners = 0, len(xy) - len(order)
+    labels, areas = np.pad(labels[order], far_corners, constant_values=-1), np.pad(areas[order], far_corners)
 
     def weight(at: np.ndarray) -> np.ndarray:
         return np.ones(len(at)) if places.view is None else 1 / (1 + (at.real**2 + at.imag**2) / 4)
@@ -51,6 +85,19 @@ def footprints(places: Locations, contiguity: Contiguity, regions: list[np.ndarr
     )
     rings = shapely.linearrings(vertices.real, vertices.imag, indices=ring)
     return _assembled(rings, pieces[firsts], labels[firsts], shapes)
+
+
+def _distinct(
+    subsamples: Subsamples, places: Locations, contiguity: Contiguity, locations: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct subsamples of some locations, on the plane, and the location of each."""
+    chosen = subsamples.at(locations)
+    at = subsamples.location[chosen]
+    step = _FINEST * contiguity.reach[at, None] / (1 if places.view is None else places.frame.radius)
+    offsets = np.round((subsamples.plane[chosen] - places.plane[at]) / step)
+    apart = offsets.any(axis=1)
+    plane, first = np.unique((places.plane[at] + offsets * step)[apart].view(complex), return_index=True)
+    return np.column_stack([plane.real, plane.imag]), at[apart][first]
 
 
 def _ghosts(

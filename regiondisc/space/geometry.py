@@ -8,6 +8,7 @@ from .contiguity import Contiguity
 from .frame import Frame
 from .locations import Locations
 from .outlines import Outlines, PointOutlines
+from .sites import sites
 from .space import Space
 
 
@@ -22,6 +23,11 @@ class Geometry(NamedTuple):
     def of_points(cls, xy: np.ndarray, frame: Frame, used: np.ndarray, max_gap: float | None) -> "Geometry":
         """For the `used` rows of some coordinates."""
         locations = Locations(xy, frame, used)
+        central = sites(
+            locations.xyz, locations.delaunay, np.inf if max_gap is None else frame.chord(max_gap)
+        )
+        if central is not None:
+            locations = Locations(xy, frame, used, locations.xy[central[locations.of_row]])
         contiguity = Contiguity.of(locations, max_gap)
-        space = Space(locations, contiguity.graph, contiguity.reach)
+        space = Space(locations, contiguity.graph, contiguity.ground)
         return cls(space, PointOutlines(locations, contiguity), contiguity.max_gap)

@@ -1,6 +1,7 @@
 """A region's two outlines, convex hull and footprint, and its area."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -8,7 +9,7 @@ import shapely
 
 from . import unproject, voronoi
 from .contiguity import Contiguity
-from .footprints import footprints
+from .footprints import Subsamples, footprints
 from .frame import View
 from .locations import Locations
 from .longitudes import cut_at_seam, shortest_arc, valid, wrapped
@@ -37,6 +38,20 @@ class PointOutlines:
     def _cells(self, locations: np.ndarray) -> voronoi.Cells:
         return voronoi.cells(self.places, self.contiguity, locations)
 
+    @cached_property
+    def _subsamples(self) -> Subsamples:
+        return Subsamples.of(self.places)
+
+    def _points(self, regions: list[np.ndarray]) -> list[np.ndarray]:
+        """The coordinates of each region's locations, and of its rows that lie apart from those."""
+        points, subsamples = [self.places.xy[region] for region in regions], self._subsamples
+        if not len(subsamples.xy):
+            return points
+        return [
+            np.vstack([xy, subsamples.xy[subsamples.at(region)]])
+            for xy, region in zip(points, regions, strict=True)
+        ]
+
     def areas(self, regions: list[np.ndarray]) -> np.ndarray:
         """The true areas of the regions' footprints: square metres, or the plane's own units squared."""
         if not regions:
@@ -46,7 +61,8 @@ class PointOutlines:
 
     def hulls(self, regions: list[np.ndarray]) -> np.ndarray:
         """Convex hulls in the data's CRS. Points on one line get the hull of their cells."""
-        shapes = _planar_hulls([self.places.xy[region] for region in regions])
+        points = self._points(regions)
+        shapes = _planar_hulls(points)
         flat = ~(shapely.area(shapes) > 1e-9 * shapely.length(shapes) ** 2)
         west = unproject.seam(self.places.frame, self.places.xy) if self.places.frame.on_ellipsoid else 0.0
         if flat.any():
@@ -55,13 +71,13 @@ class PointOutlines:
             ends = found.starts[np.cumsum([len(region) for region in thin])]
             shapes[flat] = _in_crs(self.places, _planar_hulls(np.split(found.corners, ends[:-1])))
         for each in np.flatnonzero(~flat & self.places.frame.on_ellipsoid):
-            if unproject.may_cross_seam(self.places.frame, np.ptp(self.places.xy[regions[each], 0])):
-                shapes[each] = _hull_over_seam(self.places, regions[each], west)
+            if unproject.may_cross_seam(self.places.frame, np.ptp(points[each][:, 0])):
+                shapes[each] = _hull_over_seam(self.places, points[each], west)
         return shapes
 
     def footprints(self, regions: list[np.ndarray]) -> np.ndarray:
         """Smooth outlines of the regions' cells, in the data's CRS. No two overlap."""
-        shapes = _in_crs(self.places, footprints(self.places, self.contiguity, regions))
+        shapes = _in_crs(self.places, footprints(self.places, self.contiguity, self._subsamples, regions))
         for first, second in shapely.STRtree(shapes).query(shapes, predicate="overlaps").T:
             # A shared border can be bent into the CRS through different vertices, which leaves a hairline.
             if first < second:
@@ -83,8 +99,8 @@ def _in_crs(places: Locations, shapes: np.ndarray) -> np.ndarray:
     return unproject.unproject(shapes, places.frame, places.view, unproject.seam(places.frame, places.xy))
 
 
-def _hull_over_seam(places: Locations, region: np.ndarray, west: float) -> shapely.Geometry:
-    lonlat = places.frame.degrees(places.xy[region])
+def _hull_over_seam(places: Locations, xy: np.ndarray, west: float) -> shapely.Geometry:
+    lonlat = places.frame.degrees(xy)
     middle, span = shortest_arc(lonlat[:, 0])
     directions = places.frame.directions(lonlat)
     view = View.of(directions)

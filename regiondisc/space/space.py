@@ -17,12 +17,12 @@ class Space:
         The number of locations, and each row's location or -1.
     graph
         The contiguity graph: a region is connected in it.
-    reach
-        The distance from each location to its 8th neighbour.
+    ground
+        About how much area there is for each location, round each.
     """
 
-    def __init__(self, locations: Locations, graph: Graph, reach: np.ndarray) -> None:
-        self.locations, self.graph, self.reach = locations, graph, reach
+    def __init__(self, locations: Locations, graph: Graph, ground: np.ndarray) -> None:
+        self.locations, self.graph, self.ground = locations, graph, ground
         self.size, self.location = locations.size, locations.of_row
         self._levels = [Level(np.arange(self.size, dtype=np.int32), np.ones(self.size), locations.xyz, graph)]
         self._lock = threading.Lock()

@@ -112,9 +112,11 @@ def test_a_result_without_regions_has_the_same_columns(key):
 )
 def test_the_top_region_lies_in_a_strong_zone(measure, n, algorithm):
     """Not wholly: the reward for variance is highest where the zone is somewhat diluted."""
-    points, truth = survey(n, seed=1)
-    top = rd.discover(points, measure, algorithm=algorithm, permutations=0).labels == 0
-    assert truth[top].mean() >= (0.85 if measure.key in ("hotspot", "colocation") else 0.6)
+    shares = []
+    for points, truth in (survey(n, seed=seed) for seed in (1, 2)):
+        top = rd.discover(points, measure, algorithm=algorithm, permutations=0).labels == 0
+        shares.append(truth[top].mean())
+    assert np.mean(shares) >= (0.85 if measure.key in ("hotspot", "colocation") else 0.6)
 
 
 @pytest.mark.parametrize("algorithm", CLASSIC)

@@ -45,7 +45,7 @@ def test_no_regions_are_reported_as_such():
 def test_every_measure_has_a_report(key, monkeypatch):
     monkeypatch.setattr("regiondisc.export.report.MOST_DETAILED", 1)
     example = EXAMPLES[key]
-    result = rd.Study(example.layer().data).run(example.settings.replace(permutations=19))
+    result = rd.Study(example.layer().data).run(example.settings.replace(permutations=99))
     assert result.sentence(0) in html.unescape(page(result))
     assert ("p-value" in methods(result)) != result.measure.sampling
 
@@ -68,7 +68,7 @@ def test_the_methods_say_what_was_done_and_no_more():
         "no cause",
     ]
     assert all(each in tested for each in wanted)
-    assert rd.Multiscale().description() in tested
+    assert rd.Multiscale().description(tested=True) in tested
     assert "without p-values" in told(permutations=0)
     assert "not tested" in told(permutations=0, algorithm="schg")
     assert "are listed too" in told(permutations=19, algorithm="schg")

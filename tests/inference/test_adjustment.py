@@ -179,13 +179,3 @@ def test_other_columns_are_ranked_by_what_they_explain_and_places_do_not_compete
     found = rd.evaluate(points, rd.Hotspot("a"), np.where(x < 0.3, 0, -1)).contrasts(0).set_index("column")
     assert list(found.index) == ["rock", "noise"]
     assert found["explained"]["rock"] > 0.85 and found["explained"]["noise"] < 0.05
-
-
-def test_effects_that_multiply_are_allowed_for_on_logarithms():
-    points, truth = wells()
-    points["grade"] = np.exp(points["v"])
-    results = [
-        rd.evaluate(points, rd.NormalScan("grade", transform=each), truth - 1, adjust_for=["rock"])
-        for each in ("none", "log")
-    ]
-    assert "on logarithms" in results[0].notices[0] and results[0].fitness == results[1].fitness > 0

@@ -54,3 +54,19 @@ def test_a_lake_without_samples_is_a_hole():
     xy = xy[np.hypot(*xy.T) > 0.5]
     (shape,) = scored(table(xy), np.zeros(len(xy), int)).footprints
     assert shapely.Polygon(max(shape.interiors, key=shapely.length)).area == pytest.approx(np.pi / 4, rel=0.1)
+
+
+@pytest.mark.parametrize("crs", [None, 32635])
+def test_both_outlines_cover_every_subsample_of_a_plot(crs):
+    rng = np.random.default_rng(0)
+    plots = np.mgrid[:15, :15].reshape(2, -1).T * 1000.0 + [500_000, 6_000_000]
+    xy = np.repeat(plots, 8, axis=0) + rng.uniform(-70, 70, (8 * len(plots), 2))
+    xy[1::8] = xy[::8]  # and a repeat visit at the very same spot
+    points, labels = table(xy, crs), np.repeat(districts(rng, plots), 8)
+    result = scored(points, labels)
+    assert (result.regions["n_points"] == 8 * result.regions["n_locations"]).all()
+    for region, shape in result.footprints.items():
+        assert (points.intersects(shape) == (labels == region)).all()
+        assert result.regions.geometry[region].equals(points[labels == region].union_all().convex_hull)
+    areas = result.regions["area"] if crs is None else result.regions["area_km2"] * 1e6
+    assert result.footprints.area.to_numpy() == pytest.approx(areas.to_numpy(), rel=0.03)

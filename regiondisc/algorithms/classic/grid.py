@@ -9,7 +9,7 @@ import shapely
 from ...core.objective import summed
 from ...core.parameters import parameter
 from ...errors import InputError
-from ...space import contiguity, unproject
+from ...space import unproject
 from ...space.space import Space
 from ..problem import Problem
 from .starts import Start, in_three_axes, telling_size
@@ -39,7 +39,7 @@ class Grid:
         plane = space.locations.equal_area
         origin, smallest = plane.min(axis=0), np.ptp(plane, axis=0).max() / (2**_BITS - 1)
         if size is None:
-            area_each = np.pi * np.median(space.reach) ** 2 / contiguity.NEIGHBOURS
+            area_each = np.median(space.ground)
             size = max(float(f"{np.sqrt(telling_size(problem) * area_each):.2g}"), smallest)
         if size < smallest:
             raise InputError(

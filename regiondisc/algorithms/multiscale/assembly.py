@@ -1,73 +1,131 @@
-"""The regions found so far, kept disjoint and contiguous as more are added."""
+"""From significant candidates to regions: disjoint, contiguous, and each with a core of its own."""
 
-import itertools
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base import renumbered
-from ..problem import Problem
-from .edges.refinement import Core, Edges
+from ...core.objective import POINTS
+from ...core.parallel import Progress
+from ...inference.significance import NullDistribution
+from ...space.graph import labelled, members
+from .candidates import Candidates, Core
+from .edges.bridges import contiguous
+from .edges.groups import Group, grouped
+from .edges.refinement import Drawing, EdgeRefinement
 
-ALIKE = 0.7  # the cosine from which two regions are interesting for the same thing
+PASSES = 4
+BACKGROUND = 0.75  # of the points: what covers more is the map's plain background
+FRINGE = 0.3  # of its border: a piece that shares more with a stronger region is only that region's fringe
+KEEP = 0.85  # of the best reward that a higher cut of an outline would give
 
 
-class Claims:
-    """`open` marks the locations that later cores may still use."""
+class Region(NamedTuple):
+    """Some locations, and the part of them that was tested."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.edges = problem, Edges(problem)
-        self.open = np.ones(problem.space.size, bool)
-        self._labels = np.full(problem.space.size, -1, np.int32)
-        self._regions: dict[int, tuple[np.ndarray, Core]] = {}
-        self._count = 0
-        self._spread = problem.sums[:: problem.space.size // 5000 + 1, 1:].std(axis=0)
+    locations: np.ndarray
+    core: Core
 
-    def add(self, locations: np.ndarray, core: Core) -> None:
-        """Make a region of contiguous locations."""
-        self._labels[locations], self.open[locations] = self._count, False
-        self._regions[self._count] = locations, core
-        self._count += 1
 
-    def join(self, locations: np.ndarray, core: Core) -> None:
-        """Make a region of the largest piece of these locations, or add it to the like regions it touches.
+class Assembly:
+    """The regions of one search. `free` marks the locations that later passes may still use."""
 
-        If it would only dilute those, it is their fringe, and is left out.
-        """
-        pieces = self.edges.within(locations).pieces(np.zeros(len(locations), np.int32))
-        piece = locations[pieces == np.bincount(pieces).argmax()]
-        self.open[piece] = False
-        if len(piece) < self.problem.min_points or not core.carried_by(self.edges.reward(piece, core.side)):
+    def __init__(
+        self, candidates: Candidates, refine: EdgeRefinement, null: NullDistribution, alpha: float
+    ) -> None:
+        self.candidates, self.problem, self.refine = candidates, candidates.problem, refine
+        self.null, self.critical = null, null.critical_values(alpha)
+        self.free = np.ones(self.problem.space.size, bool)
+        self.taken = ~self.free
+        self.regions: list[Region] = []
+
+    def run(self, progress: Progress) -> list[Region]:
+        """Draw the cores' regions, and search what is left again, against the same critical values."""
+        for turn in range(PASSES):
+            cores = self.candidates.cores(self.null, self.critical, self.free, 0.5 if turn else 1)
+            if not cores:
+                break
+            groups = grouped(self.problem, cores)
+            for place, group in enumerate(groups):
+                progress(1 - 0.5**turn * (1 - 0.5 * place / len(groups)))
+                background = np.ones(len(self.free), bool)
+                for core in (*cores, *(region.core for region in self.regions)):
+                    background[core.locations] &= core.side != group.side
+                self._add_group(group, np.flatnonzero(background), turn == 0)
+        return self.regions
+
+    def _add_group(self, group: Group, background: np.ndarray, first: bool) -> None:
+        drawing = self.refine(group, background)
+        spent = np.zeros(len(self.free), bool)
+        spent[group.locations] = True
+        covered = group.locations if drawing is None else drawing.locations[drawing.heights > 0]
+        if self.problem.total(covered)[POINTS] > BACKGROUND * self.problem.sums[:, POINTS].sum():
+            self.free[covered] = self.free[spent] = False
             return
-        alike = self._alike(piece, core.side)
-        parts = [self._regions[label][0] for label in alike]
-        united = np.concatenate([piece, *parts])
-        if self.problem.sums[united, 0].sum() > self.problem.objective.sizing.max_points:
-            self.add(piece, core)
-        elif all(
-            self.edges.reward(united, core.side) >= self.edges.reward(part, core.side) for part in parts
-        ):
-            cores = [core, *(self._regions.pop(label)[1] for label in alike)]
-            self.add(united, max(cores, key=lambda each: each.strength))
+        if drawing is not None:
+            spent[drawing.locations[drawing.lacking]] = False
+            if first and spent[group.locations].mean() < 0.5:
+                return  # The members lie in different parts of the cores, which the next pass tells apart.
+            self._add_places(drawing, group)
+        for core in group.cores if first else ():
+            if not self.taken[core.locations].any() and spent[core.locations].mean() > 0.5:
+                outline = core.locations if drawing is None else self._one_outline(core, drawing)
+                self._add(outline, core)
+        self.free[spent] = False
 
-    def _alike(self, locations: np.ndarray, side: int) -> list[int]:
-        touched = np.unique(self._labels[self.edges.links[locations].indices]).tolist()
-        others = {label: self._regions[label] for label in touched if label >= 0}
-        return [
-            label
-            for label, (other, core) in others.items()
-            if core.side == side and self._bearing(locations, side) @ self._bearing(other, side) > ALIKE
-        ]
+    def _add_places(self, drawing: Drawing, group: Group) -> None:
+        """Make a region of each place that touches the group's cores and has a core of its own."""
+        place = np.where(self.free[drawing.locations], drawing.places, -1)
+        inside = drawing.heights > 0
+        touching = place[inside & np.isin(drawing.locations, group.locations, kind="table")]
+        nodes_of = members(np.where(np.isin(place, touching), place, -1), place.max() + 1)
+        outlines = [self._outline(drawing, nodes) for nodes in nodes_of]
+        if not any(map(len, outlines)):
+            return
+        labels = labelled(outlines, len(self.free))
+        cores = self.candidates.best_in(labels, group.side, self.free, self.null, self.critical)
+        for number in sorted(cores, key=lambda number: -cores[number].reward):
+            self._add(outlines[number], cores[number])
 
-    def _bearing(self, locations: np.ndarray, side: int) -> np.ndarray:
-        bearing = self.edges.direction(locations, side)[1:] * self._spread
-        return bearing / (np.linalg.norm(bearing) or 1)
+    def _one_outline(self, core: Core, drawing: Drawing) -> np.ndarray:
+        """One outline from all the places in a core, none of which is significant by itself."""
+        in_core = np.isin(drawing.locations, core.locations, kind="table")
+        touched = np.isin(drawing.places, drawing.places[in_core & (drawing.heights > 0)]) & (
+            drawing.places >= 0
+        )
+        return self._outline(drawing, np.flatnonzero((in_core | touched) & self.free[drawing.locations]))
 
-    def drop(self, marked: np.ndarray) -> None:
-        """Give up the `marked` ones among the `regions`."""
-        for label in list(itertools.compress(self._regions, marked)):
-            del self._regions[label]
+    def _outline(self, drawing: Drawing, nodes: np.ndarray) -> np.ndarray:
+        """The contiguous region among some of a drawing's nodes, within the limits of size and reward."""
+        if not len(nodes):
+            return nodes
+        heights, objective = drawing.heights[nodes], self.problem.objective
+        falling = np.argsort(-heights, kind="stable")[: np.count_nonzero(heights > 0)]
+        rewards = objective.rewards(np.cumsum(self.problem.sums[drawing.locations[nodes[falling]]], axis=0))
+        enough = np.flatnonzero(rewards > KEEP * rewards.max(initial=0))
+        if not len(enough):
+            return nodes[:0]
+        if enough[-1] + 1 < len(falling):
+            heights = heights - heights[falling[enough[-1] + 1]]
+        nodes = nodes[contiguous(drawing.graph.among(nodes), heights)]
+        return drawing.locations[nodes[:0] if self._is_fringe(drawing, nodes) else nodes]
 
-    def regions(self) -> tuple[np.ndarray, list[Core]]:
-        """Each location's region or -1, and each region's strongest core."""
-        labels = renumbered(self._labels, np.array(list(self._regions), int), self._count)
-        return labels, [core for _, core in self._regions.values()]
+    def _is_fringe(self, drawing: Drawing, nodes: np.ndarray) -> bool:
+        if not self.regions:
+            return False
+        beside = drawing.graph.matrix()[nodes].indices
+        beside = beside[~np.isin(beside, nodes, kind="table")]
+        shared = self.taken[drawing.locations[beside]] & (drawing.heights[beside] > 0)
+        return bool(shared.sum() > FRINGE * len(beside))
+
+    def _add(self, outline: np.ndarray, core: Core) -> None:
+        """Make a region that holds a significant part of the core: the outline, both, or the core."""
+        problem = self.problem
+        for locations in (outline, np.union1d(outline, core.locations), core.locations):
+            region = problem.space.graph.largest_piece(locations[self.free[locations]])
+            tested = np.intersect1d(region, core.locations, assume_unique=True)
+            reward = min(core.reward, problem.reward(tested, core.side))
+            large = len(region) >= problem.min_points
+            if reward > self.critical[core.stratum] and large and problem.reward(region, core.side) > 0:
+                self.regions.append(Region(region, core._replace(locations=tested, reward=reward)))
+                self.free[region], self.taken[region] = False, True
+                return

@@ -1,4 +1,4 @@
-"""The tree of connected upper level sets of local interestingness, at every scale at once."""
+"""Each cell's window, and the tree of connected upper level sets of the windows' interestingness."""
 
 from typing import Any, NamedTuple
 
@@ -6,54 +6,22 @@ import numpy as np
 from numba import types
 
 from ...core.compiled import Indices, Matrix, Vector, inlined, typed
-from ...core.objective import OBJECTIVE, Objective, Sizing, add_rows, reward
-from ...space.space import Space
+from ...core.objective import OBJECTIVE, POINTS, Objective, Sizing, reward, sized
+from .stack import Stack
 
-
-class Stack(NamedTuple):
-    """Several levels of cells, numbered through: level l starts at cell ``firsts[l]``.
-
-    `base` is each location's cell on the first level, and `parent` each cell's cell on the next.
-    """
-
-    base: np.ndarray
-    parent: np.ndarray
-    firsts: np.ndarray
-    sizes: np.ndarray
-    starts: np.ndarray
-    neighbours: np.ndarray
-
-    @classmethod
-    def of(cls, space: Space, depths: range) -> "Stack":
-        """The stack of these levels of the space."""
-        levels = [space.level(depth) for depth in depths]
-        firsts = np.cumsum([0] + [level.graph.nodes for level in levels], dtype=np.int32)
-        degrees = np.concatenate([[0], *(np.diff(level.graph.starts) for level in levels)])
-        parents = [level.parent + first for level, first in zip(levels[1:], firsts[1:], strict=False)]
-        return cls(
-            space.cells(depths[0]),
-            np.concatenate([np.empty(0, np.int32), *parents]),
-            firsts,
-            np.concatenate([level.sizes for level in levels]),
-            np.cumsum(degrees, dtype=np.int32),
-            np.concatenate(
-                [level.graph.neighbours + first for level, first in zip(levels, firsts, strict=False)]
-            ),
-        )
-
-    def pooled(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each cell's own sums, and those of its window: the cell and its neighbours."""
-        own = np.zeros((len(self.sizes), sums.shape[1]))
-        window = np.empty_like(own)
-        _pool(sums, self.base, self.parent, self.starts, self.neighbours, own, window)
-        return own, window
+WINDOWS, LEVEL_SETS = 0, 1  # the two kinds of candidate
+_DIGITS = 256  # of the radix sort
 
 
 class Trees(NamedTuple):
-    """Cells join in falling order of the field. The node of a cell is its connected set as it joins.
+    """Cells join in falling order of their windows' scores. Each is the node of the set that it completes.
 
-    `order` lists each level's cells as they joined, padded with -1. `above` is the next node to hold a
-    node, or -1. `best` is each level's largest reward.
+    order
+        Each level's cells as they joined, padded with -1.
+    above
+        The next node to hold a node, or -1.
+    rewards, best
+        For each kind of candidate, the reward of each cell's, and the largest on each level.
     """
 
     order: np.ndarray
@@ -63,21 +31,23 @@ class Trees(NamedTuple):
 
 
 class _Scratch(NamedTuple):
+    """Each node's sums and locations; a union-find forest; the cells to sort, and the sort's counts."""
+
     totals: np.ndarray
     held: np.ndarray
-    root: np.ndarray
-    lit: np.ndarray
-    places: np.ndarray
+    parent: np.ndarray
+    unsorted: np.ndarray
+    counts: np.ndarray
 
 
 def grow(
     stack: Stack, own: np.ndarray, window: np.ndarray, objective: Objective, side: int, least: np.ndarray
 ) -> Trees:
-    """The trees of one side. On level l, nodes of under ``least[l]`` locations get no reward."""
+    """The trees of one side. On level l, candidates of under ``least[l]`` locations get no reward."""
     cells = len(own)
-    trees = Trees(np.empty(cells, np.int32), np.empty(cells, np.int32), np.zeros(cells), np.zeros(len(least)))
-    links = np.empty((3, max(cells, 257)), np.int32)
-    scratch = _Scratch(np.empty_like(own), np.empty(cells), *links)
+    order, above = np.empty((2, cells), np.int32)
+    trees = Trees(order, above, np.zeros((2, cells)), np.zeros((2, len(least))))
+    scratch = _Scratch(np.empty_like(own), np.empty(cells), *np.empty((3, max(cells, _DIGITS + 1)), np.int32))
     _grow(*objective.arguments(side), stack, own, window, least, scratch, trees)
     return trees
 
@@ -87,6 +57,21 @@ def choose(trees: Trees, gains: np.ndarray) -> np.ndarray:
     chosen = np.full(len(gains), -1, np.int32)
     _choose(trees.order[trees.order >= 0], trees.above, gains, np.zeros(len(gains)), chosen)
     return chosen
+
+
+def totals(trees: Trees, values: np.ndarray) -> np.ndarray:
+    """For each node, the sum of its cells' rows of `values`."""
+    values = values.copy()
+    _add_upwards(trees.order[trees.order >= 0], trees.above, values)
+    return values
+
+
+@inlined
+def _add_upwards(order: np.ndarray, above: np.ndarray, values: np.ndarray) -> None:
+    for node in order:
+        if above[node] >= 0:
+            for column in range(values.shape[1]):
+                values[above[node], column] += values[node, column]
 
 
 @inlined
@@ -105,36 +90,16 @@ def _choose(
 
 
 @inlined
-def _pool(
-    sums: np.ndarray,
-    base: np.ndarray,
-    parent: np.ndarray,
-    starts: np.ndarray,
-    neighbours: np.ndarray,
-    own: np.ndarray,
-    window: np.ndarray,
-) -> None:
-    add_rows(sums, base, own)
-    add_rows(own, parent, own)
-    for cell in range(len(own)):
-        for statistic in range(own.shape[1]):
-            total = own[cell, statistic]
-            for link in range(starts[cell], starts[cell + 1]):
-                total += own[neighbours[link], statistic]
-            window[cell, statistic] = total
-
-
-@inlined
 def _sort_falling(
     cells: np.ndarray, count: int, keys: np.ndarray, spare: np.ndarray, places: np.ndarray
 ) -> None:
     """Radix sort of ``cells[:count]`` by three bytes of their `keys`, into ``spare[:count]``."""
     for shift in (0, 8, 16):
-        for digit in range(257):
+        for digit in range(_DIGITS + 1):
             places[digit] = 0
         for each in range(count):
-            places[256 - (keys[cells[each]] >> shift & 255)] += 1
-        for digit in range(256):
+            places[_DIGITS - (keys[cells[each]] >> shift & 255)] += 1
+        for digit in range(_DIGITS):
             places[digit + 1] += places[digit]
         for each in range(count):
             digit = 255 - (keys[cells[each]] >> shift & 255)
@@ -146,10 +111,10 @@ def _sort_falling(
 @typed(
     types.void(
         *OBJECTIVE,
-        types.NamedTuple((Indices, Indices, Indices, Vector, Indices, Indices), Stack),
+        types.NamedTuple((Indices, Indices, Indices, Vector, Vector, Indices, Indices), Stack),
         *(Matrix, Matrix, Vector),
         types.NamedTuple((Matrix, Vector, Indices, Indices, Indices), _Scratch),
-        types.NamedTuple((Indices, Indices, Vector, Vector), Trees),
+        types.NamedTuple((Indices, Indices, Matrix, Matrix), Trees),
     ),
     _nrt=False,
 )
@@ -164,33 +129,36 @@ def _grow(
     scratch: _Scratch,
     trees: Trees,
 ) -> None:
-    firsts, sizes, starts, neighbours = stack.firsts, stack.sizes, stack.starts, stack.neighbours
-    totals, held, root, lit, places = scratch
+    firsts, starts, neighbours = stack.firsts, stack.starts, stack.neighbours
+    totals, held, parent, unsorted, counts = scratch
     order, above, rewards, best = trees
     for level in range(len(least)):
         first, count = firsts[level], 0
         for cell in range(first, firsts[level + 1]):
-            root[cell] = order[cell] = -1
-            field = score(window[cell], params) if own[cell, 0] > 0 else 0.0
+            parent[cell] = order[cell] = -1
+            field = score(window[cell], params) if own[cell, POINTS] > 0 else 0.0
             if field > 0:
                 above[cell] = np.float32(field).view(np.int32) >> 7  # positive floats sort as their bits do
-                lit[count] = cell
+                unsorted[count] = cell
                 count += 1
-        _sort_falling(lit, count, above, order[first:], places)
+                if stack.window_sizes[cell] >= least[level]:
+                    rewards[WINDOWS, cell] = sized(field, sizing, window[cell])
+                    best[WINDOWS, level] = max(best[WINDOWS, level], rewards[WINDOWS, cell])
+        _sort_falling(unsorted, count, above, order[first:], counts)
         for cell in order[first : first + count]:
-            root[cell], above[cell], held[cell] = cell, -1, sizes[cell]
+            parent[cell], above[cell], held[cell] = cell, -1, stack.sizes[cell]
             for statistic in range(own.shape[1]):
                 totals[cell, statistic] = own[cell, statistic]
             for link in range(starts[cell], starts[cell + 1]):
                 other = neighbours[link]
-                while root[other] >= 0 and other != cell:
-                    if root[other] == other:
+                while parent[other] >= 0 and other != cell:
+                    if parent[other] == other:
                         above[other] = cell
                         held[cell] += held[other]
                         for statistic in range(own.shape[1]):
                             totals[cell, statistic] += totals[other, statistic]
-                    following = cell if root[other] == other else root[other]
-                    root[other], other = cell, following
+                    following = cell if parent[other] == other else parent[other]
+                    parent[other], other = cell, following
             if held[cell] >= least[level]:
-                rewards[cell] = reward(score, params, sizing, totals[cell])
-                best[level] = max(best[level], rewards[cell])
+                rewards[LEVEL_SETS, cell] = reward(score, params, sizing, totals[cell])
+                best[LEVEL_SETS, level] = max(best[LEVEL_SETS, level], rewards[LEVEL_SETS, cell])

@@ -1,68 +1,66 @@
-"""A hot spot lifts the overall share, so that chance dips in the plain background would pass as cold."""
+"""A second test for the weaker side of a measure with two, such as cold spots beside stronger hot ones.
+
+A hot spot lifts the overall share, so that chance dips in the plain background would pass as cold.
+"""
 
 import dataclasses
-from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 
-from ...core.objective import Objective, Sizing
+from ...core.objective import POINTS, Objective, Sizing
 from ...core.parallel import InlineExecutor, Progress
-from ...inference.significance import MonteCarloTest, fewest_shuffles
-from ..base import Search
+from ...inference.significance import MonteCarloTest, NullDistribution, fewest_shuffles
+from ...space.graph import labelled
 from ..problem import Problem
-from .assembly import Claims
-from .edges.refinement import Core
+from .assembly import Region
+from .candidates import Candidates
+from .edges.evidence import marginal_reward
 
-WORK = 250_000  # locations times shuffles
+WORK = 250_000  # the most locations times shuffles
 
 
 def _mean(sums: np.ndarray, params: np.ndarray) -> float:
-    return sums[1] / sums[0]
+    return sums[1] / sums[POINTS]
 
 
 # The measure's own threshold is of no use here: it was set against the whole map, not against what is left.
 _STANDARD_SCORE = Objective(_mean, np.zeros(1), np.zeros((1, 1)), Sizing(beta=0.5))
 
 
-def drop_echoes(
-    claims: Claims, plan: Callable[[Problem], Search], shuffles: int, alpha: float, progress: Progress
-) -> None:
-    """Search the weaker sides again without the other sides' regions, and drop what is not found again.
+def retested(
+    regions: list[Region], candidates: Candidates, null: NullDistribution, alpha: float, progress: Progress
+) -> list[Region]:
+    """The regions of the strongest side, and those others that stand out on the map without it.
 
-    A side that fills most of what is left has no background to be tested against.
+    A side that fills most of what is left has no background to be tested against, and stays.
     """
-    problem, check = claims.problem, progress.part(0, 0)
-    count = min(shuffles, max(fewest_shuffles(alpha), WORK // problem.space.size))
-    leaders = {core.side: core for core in sorted(claims.regions()[1], key=_strength)}
-    for leader in sorted(leaders.values(), key=_strength)[:-1]:
-        labels, cores = claims.regions()
-        tested = np.array([core.side == leader.side for core in cores])
-        own, plain = np.append(tested, False)[labels], labels < 0
-        if np.count_nonzero(own) > np.count_nonzero(plain):
-            continue
-        excess = _excess(problem.sums, own | plain, claims.edges.direction(leader.locations, leader.side))
-        search = plan(dataclasses.replace(problem, sums=excess, objective=_STANDARD_SCORE))
-        test = MonteCarloTest(
-            search.maxima, problem.null_model.of_residuals(problem.space, excess), problem.seed
-        )
-        null = test.null_distribution(search.observed(check), count, alpha, InlineExecutor(), check)
-        again = np.where(own | plain, search.find(null, alpha, check).labels, -1)
-        claims.drop(tested & ~_matched(labels, again))
+    problem, check = candidates.problem, progress.part(0, 0)
+    draws = min(null.draws, max(fewest_shuffles(alpha), WORK // problem.space.size))
+    rising = sorted(
+        (region.core for region in regions), key=lambda core: null.strength(core.reward, core.stratum)
+    )
+    strongest = {core.side: core for core in rising}
+    for leader in [core for core in rising if strongest[core.side] is core][:-1]:
+        own = [region for region in regions if region.core.side == leader.side]
+        regions = [region for region in regions if region.core.side != leader.side]
+        left = labelled([region.locations for region in regions], problem.space.size) < 0
+        if 2 * sum(len(region.locations) for region in own) <= np.count_nonzero(left):
+            gradient = marginal_reward(problem.objective, leader.side, problem.total(leader.locations))
+            residuals = _residuals(problem, left, gradient)
+            again = candidates.of(dataclasses.replace(problem, sums=residuals, objective=_STANDARD_SCORE))
+            sampler = problem.null_model.of_residuals(problem.space, residuals)
+            second = MonteCarloTest(again.maxima, sampler, problem.seed).null_distribution(
+                again.maxima(residuals, check), draws, alpha, InlineExecutor(), check
+            )
+            labels = labelled([region.locations for region in own], problem.space.size)
+            passed = again.best_in(labels, 0, left, second, second.critical_values(alpha))
+            own = [own[number] for number in sorted(passed)]
+        regions += own
+    return regions
 
 
-def _matched(labels: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Whether each region shares most of its locations with one of the `others`, or most of that one's."""
-    shared = sparse.coo_array((np.ones(len(labels)), (labels + 1, others + 1))).toarray()
-    smaller = np.minimum(shared.sum(axis=1, keepdims=True), shared.sum(axis=0))
-    return (2 * shared > smaller)[1:, 1:].any(axis=1)
-
-
-def _strength(core: Core) -> float:
-    return core.strength
-
-
-def _excess(sums: np.ndarray, kept: np.ndarray, towards: np.ndarray) -> np.ndarray:
-    """For the `kept` locations, their points, and how far they lie above their mean along `towards`."""
-    points, values = sums[:, 0] * kept, sums[:, 1:] @ towards[1:] * kept
-    return np.column_stack([points, values - points * values.sum() / points.sum()])
+def _residuals(problem: Problem, left: np.ndarray, gradient: np.ndarray) -> np.ndarray:
+    """The points of the locations that are `left`, and their excess over the mean along `gradient`."""
+    sums = problem.sums * left[:, None]
+    values, exposure = sums @ gradient, sums[:, problem.objective.exposure]
+    return np.column_stack([sums[:, POINTS], values - exposure * values.sum() / exposure.sum()])

@@ -5,9 +5,8 @@ from scipy import signal
 import regiondisc as rd
 from benchmarks import suite
 from regiondisc.algorithms.multiscale.edges import network
-from regiondisc.algorithms.multiscale.edges.raster import CHANNELS, CLUES, MULTIPLE, Grid
+from regiondisc.algorithms.multiscale.edges.raster import CHANNELS, MULTIPLE, Grid
 from tests.planting import disc, f1, is_contiguous, planted, raised, table
-from training import maps
 
 HOT = rd.Hotspot("a", r_cold=0)
 
@@ -27,11 +26,13 @@ def test_a_grid_of_bounded_size_holds_the_region_and_keeps_its_places(seed):
     size = rng.integers(3, 3000)
     xy = rng.standard_cauchy((size, 2)) * 10.0 ** rng.integers(-6, 6) * [1, seed % 4]  # some on one line
     region = np.arange(size) <= rng.integers(size)
-    grid = Grid.round(xy, region, 10.0 ** rng.integers(-12, 12), 10 ** rng.uniform(2, 6))
+    grid = Grid.covering(xy, region, 10.0 ** rng.integers(-12, 12), 10 ** rng.uniform(2, 6))
     assert grid.shown[region].all()
     assert grid.shape[0] % MULTIPLE == grid.shape[1] % MULTIPLE == 0
     assert np.prod(grid.shape) < 4 * (4096 + 16 * size)
-    assert grid.shares() @ np.indices(grid.shape).reshape(2, -1).T == pytest.approx(grid.places, abs=0.01)
+    assert grid.interpolation() @ np.indices(grid.shape).reshape(2, -1).T == pytest.approx(
+        grid.places, abs=0.01
+    )
 
 
 @pytest.mark.parametrize("unit", [1e-4, 1e6])
@@ -91,13 +92,3 @@ def test_a_band_one_or_two_points_wide_is_followed():
 def test_two_discs_with_a_clear_gap_are_not_bridged():
     points, _ = planted(6000, shape=lambda xy: disc(xy, (0.3, 0.5), 0.14) | disc(xy, (0.7, 0.5), 0.14))
     assert len(rd.discover(points, HOT).regions) == 2
-
-
-def test_training_examples_have_the_form_that_the_network_reads():
-    examples = list(maps.examples(0))
-    assert len(examples) > maps.MAPS / 4
-    for image, points in examples:
-        assert image.shape[2] == CHANNELS and points.shape[1] == 2 + CLUES + 1
-        assert np.isfinite(image).all() and (abs(points[:, :2]) <= 1).all()
-    in_core, truth = np.vstack([points[:, -2:] for _, points in examples]).T > 0
-    assert truth[in_core].mean() > 2 * truth[~in_core].mean()

@@ -4,6 +4,8 @@ from scipy.sparse import csgraph
 
 import regiondisc as rd
 from regiondisc.algorithms.multiscale import level_sets
+from regiondisc.algorithms.multiscale.level_sets import LEVEL_SETS, WINDOWS
+from regiondisc.algorithms.multiscale.stack import Stack
 from tests.planting import table
 
 
@@ -20,7 +22,7 @@ def grown(seed, depth):
     rng = np.random.default_rng(seed)
     points = table(rng.random((120, 2)), v=rng.normal(0.1, 1, 120))
     problem = rd.Study(points).prepare(rd.Settings(Mean(), beta=1.2)).problem
-    stack = level_sets.Stack.of(problem.space, range(depth, depth + 1))
+    stack = Stack.of(problem.space, range(depth, depth + 1))
     trees = level_sets.grow(stack, *stack.pooled(problem.sums), problem.objective, 0, np.array([3.0]))
     return problem, trees
 
@@ -45,19 +47,39 @@ def test_nodes_are_the_connected_upper_level_sets(seed, depth):
     problem, trees = grown(seed, depth)
     nodes = nodes_by_brute_force(problem, depth)
     assert set(trees.order[trees.order >= 0]) == set(nodes)
-    assert trees.rewards[list(nodes)] == pytest.approx([reward for _, reward in nodes.values()])
-    assert trees.best[0] == pytest.approx(max(reward for _, reward in nodes.values()))
+    assert trees.rewards[LEVEL_SETS, list(nodes)] == pytest.approx([reward for _, reward in nodes.values()])
+    assert trees.best[LEVEL_SETS, 0] == pytest.approx(max(reward for _, reward in nodes.values()))
 
 
-@pytest.mark.parametrize(("seed", "toll"), [(0, 0.5), (1, 3.0), (4, 8.0)])
-def test_the_choice_is_the_best_set_of_disjoint_nodes(seed, toll):
+@pytest.mark.parametrize(("seed", "cost"), [(0, 0.5), (1, 3.0), (4, 8.0)])
+def test_the_choice_is_the_best_set_of_disjoint_nodes(seed, cost):
     problem, trees = grown(seed, 0)
     nodes = dict(nodes_by_brute_force(problem, 0).values())
 
     def best(among):
         tops = [top for top in among if not any(top < other for other in among)]
-        return sum(max(nodes[top] - toll, best([each for each in among if each < top])) for top in tops)
+        return sum(max(nodes[top] - cost, best([each for each in among if each < top])) for top in tops)
 
-    chosen = level_sets.choose(trees, trees.rewards - toll)
+    chosen = level_sets.choose(trees, trees.rewards[LEVEL_SETS] - cost)
     picked = [frozenset(np.flatnonzero(chosen == node)) for node in set(chosen) - {-1}]
-    assert sum(nodes[cells] - toll for cells in picked) == pytest.approx(best(list(nodes)))
+    assert sum(nodes[cells] - cost for cells in picked) == pytest.approx(best(list(nodes)))
+
+
+@pytest.mark.parametrize(("seed", "depth"), [(0, 0), (3, 2)])
+def test_a_window_is_a_cell_and_its_neighbours(seed, depth):
+    problem, trees = grown(seed, depth)
+    cell, links = problem.space.cells(depth), problem.space.level(depth).graph.matrix().toarray()
+    windows = (links | np.eye(len(links), dtype=bool))[:, cell]
+    count, total = windows.sum(axis=1), windows @ problem.sums[:, 1]
+    assert trees.rewards[WINDOWS] == pytest.approx(np.maximum(total / count, 0) * count**1.2 * (count >= 3))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_cell_or_window_of_a_divided_stack_crosses_a_border(seed):
+    space = grown(seed, 0)[0].space
+    territory = np.digitize(space.locations.xy[:, 0], [0.2, 0.5, 0.7]) - 1
+    stack, owner = Stack.of(space, range(1, 4)).divided(territory)
+    counts = stack.pooled(np.eye(4)[territory + 1])[1]
+    assert counts.sum(axis=1) == pytest.approx(stack.window_sizes)
+    assert counts[np.arange(len(owner)), owner + 1] == pytest.approx(stack.window_sizes)
+    assert counts[:, 0].sum() == 0 and np.mean(stack.base[territory >= 0] >= 0) > 0.8

@@ -1,74 +1,102 @@
-"""How strongly each location, by itself, speaks for belonging to a region. It works for any measure."""
+"""Each location's own evidence for belonging to a region, as a log-likelihood ratio. It suits any measure."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
-from ....core.objective import Objective
+from ....core.objective import POINTS, Objective
 
-STRONGEST = 5.0  # nats: no single location, however extreme, decides an edge
+STRONGEST = 6.0  # nats: no single location, however extreme, decides an edge
+LEVELS = (0.2, 0.9)  # the lowest and the highest `Evidence.level`
 
 
-class Odds(NamedTuple):
-    """`of` turns rows of sums into log-likelihood ratios, inside against outside.
+def marginal_reward(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
+    """The gradient of the reward at a region's sums, up to a positive factor.
 
-    `usual` is their mean outside, and `contrast` how much higher the mean is inside.
+    Its product with a location's sums is positive if adding that location would raise the reward.
+    A pattern of several members is scored by their geometric mean here, so that each one's threshold is the
+    edge, as it is for a single class.
     """
+    score, gradient = _score_and_gradient(objective, side, total)
+    members, sizing = len(pattern(objective, side, total)) or 1, objective.sizing
+    gradient[sizing.weight] += members * sizing.beta * score / total[sizing.weight]
+    return gradient
 
-    of: Callable[[np.ndarray], np.ndarray]
-    usual: float
-    contrast: float
+
+def pattern(objective: Objective, side: int, total: np.ndarray) -> list[int]:
+    """Those of the objective's `members` on which a region's score depends."""
+    if not objective.members:
+        return []
+    gradient = _score_and_gradient(objective, side, total)[1]
+    return [place for place in objective.members if gradient[place]]
 
 
-def direction(objective: Objective, side: int, total: np.ndarray) -> np.ndarray:
-    """The gradient of interestingness at a region's sums: which statistics it lives on, and how."""
-    steps = 1e-5 * (np.abs(total) + 1e-3 * total[0])
+def _score_and_gradient(objective: Objective, side: int, total: np.ndarray) -> tuple[float, np.ndarray]:
+    steps = 1e-5 * (np.abs(total) + 1e-3 * total[objective.exposure])
     scores = objective.interestingness(np.vstack([total, total + np.diag(steps)]), side)
-    return (scores[1:] - scores[0]) / steps
+    return scores[0], (scores[1:] - scores[0]) / steps
 
 
-def odds(towards: np.ndarray, inside: np.ndarray, outside: np.ndarray) -> Odds | None:
-    """How to tell the rows of sums `inside` from those `outside`, or None if nothing does.
+class Evidence(NamedTuple):
+    """A linear discriminant between some cores and the background.
 
-    Each row is reduced to one number along `towards`, and a logistic regression turns that into a ratio. For
-    shares, normal means, variances and correlations this is the exact form.
+    coefficients, exposure
+        Their products with a location's mean statistics are its log-likelihood ratio and its weight. Repeat
+        samples thus count as one, and a large population for more than a small one.
+    background, contrast
+        The mean ratio in the background, and how much higher it is in the cores, for a weight of 1.
+    level
+        Where the marginal reward is zero, from 0 at the background's mean to 1 at the cores'. Where values
+        change gradually, this is where the edge belongs. It is how th, η and β move an edge.
     """
 
-    def reduced(rows: np.ndarray) -> np.ndarray:
-        return rows[:, 1:] @ towards[1:] / rows[:, 0]
+    coefficients: np.ndarray
+    exposure: np.ndarray
+    background: float
+    contrast: float
+    level: float
 
-    inner, outer = reduced(inside), reduced(outside)
-    both = np.concatenate([inner, outer])
-    centre, spread = both.mean(), both.std()
-    if not (len(outer) and spread > 1e-9 * abs(centre) and inner.mean() > outer.mean()):
-        return None
-    slope, intercept = _logistic((both - centre) / spread, len(inner))
+    @classmethod
+    def of(
+        cls, gradient: np.ndarray, exposure: int, inside: np.ndarray, outside: np.ndarray
+    ) -> "Evidence | None":
+        """Tell rows of sums `inside` from those `outside`, along a `gradient`. None if they are alike."""
+        if not (inside[:, exposure].any() and outside[:, exposure].any()):
+            return None
+        inside, outside = _per_point(inside), _per_point(outside)
+        weight = np.eye(len(gradient))[exposure] / inside[:, exposure].mean()
+        means, variances = np.array(
+            [_moments(rows @ gradient, rows @ weight) for rows in (inside, outside)]
+        ).T
+        gap = means[0] - means[1]
+        if not gap > 1e-9 * abs(means[0]):
+            return None
+        # The slope is exact for normal means and variances. The floor keeps a pure core from being certain.
+        spreads = np.sqrt(variances + 0.05 * (variances.sum() + 0.1 * gap**2))
+        even = means @ spreads[::-1] / spreads.sum()
+        coefficients = gap / spreads.prod() * (gradient - even * weight)
+        high, low = (_ratios(rows, coefficients).sum() / (rows @ weight).sum() for rows in (inside, outside))
+        return (
+            cls(coefficients, weight, low, high - low, np.clip(-means[1] / gap, *LEVELS))
+            if high > low
+            else None
+        )
 
-    def ratios(rows: np.ndarray) -> np.ndarray:
-        return np.clip(slope * (reduced(rows) - centre) / spread + intercept, -STRONGEST, STRONGEST)
-
-    usual = float(ratios(outside).mean())
-    contrast = float(ratios(inside).mean()) - usual
-    return Odds(ratios, usual, contrast) if contrast > 0 else None
+    def at(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The log-likelihood ratios and the weights of some rows of sums."""
+        rows = _per_point(sums)
+        return _ratios(rows, self.coefficients), rows @ self.exposure
 
 
-def _logistic(values: np.ndarray, inside: int) -> tuple[float, float]:
-    """Newton's method, with Platt's softened labels so that a perfect split stays finite."""
-    outside = len(values) - inside
-    labels = np.repeat([(inside + 1) / (inside + 2), 1 / (outside + 2)], [inside, outside])
-    design, prior, ridge = (
-        np.array([values, np.ones(len(values))]),
-        np.log(inside / outside),
-        np.array([1, 1e-6]),
-    )
-    fit = np.array([0, prior])
-    for _ in range(15):
-        chance = expit(fit @ design)
-        curvature = (design * (chance * (1 - chance))) @ design.T + np.diag(ridge)
-        step = np.linalg.solve(curvature, design @ (labels - chance) - ridge * fit)
-        fit += step / max(1, np.abs(step).max() / 1.5)
-        if np.abs(step).max() < 0.01:
-            break
-    return fit[0], fit[1] - prior
+def _per_point(sums: np.ndarray) -> np.ndarray:
+    return sums / sums[:, [POINTS]]
+
+
+def _ratios(rows: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+    return np.clip(rows @ coefficients, -STRONGEST, STRONGEST)
+
+
+def _moments(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
+    """The mean and variance for a weight of 1, where both are in proportion to the weight."""
+    mean = values.sum() / weights.sum()
+    return mean, np.sum((values - mean * weights) ** 2) / weights.sum()

@@ -1,7 +1,8 @@
-"""A small U-Net that reads a sketch and says how likely each location is to lie in a region.
+"""A small U-Net that reads the evidence in a window, and says where regions lie and which ground joins them.
 
-Its weights were fitted on simulated maps by the scripts in ``training/``. It only draws edges, and has no
-part in the test against chance.
+Its weights were fitted on simulated maps by the scripts in ``training/``. It has no part in the test against
+chance. The architecture follows Ronneberger, Fischer and Brox (2015), *U-Net: convolutional networks for
+biomedical image segmentation*.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .raster import CLUES, Sketch
+from .evidence import Evidence
+from .raster import FEATURES, Window
 
 WEIGHTS = Path(__file__).with_name("network.npz")
 WIDTHS = (16, 32, 48, 64)  # channels at full, half, quarter and eighth size
@@ -22,8 +24,9 @@ BAND = 4096  # pixels multiplied at once, so that their patches stay in the proc
 def unet(
     image: Any, layer: Callable[..., Any], halved: Callable[..., Any], doubled: Callable[..., Any]
 ) -> Any:
-    """The weight of each clue at each pixel. Training passes in PyTorch's operations.
+    """At each pixel, the coefficients of the `FEATURES`, and last the log odds of lying by just one region.
 
+    Training passes in PyTorch's operations.
     ``layer(name, values, channels, side, rectified)`` is a convolution with a square kernel.
     """
     levels = [layer("in", image, WIDTHS[0], 3, True)]
@@ -35,14 +38,15 @@ def unet(
     for depth in reversed(range(len(levels))):
         values = levels[depth] + doubled(layer(f"narrow{depth}", values, WIDTHS[depth], 1, False))
         values = values + layer(f"up{depth}", values, WIDTHS[depth], 3, True)
-    return layer("out", values, CLUES, 1, False)
+    return layer("out", values, FEATURES + 1, 1, False)
 
 
-def log_odds(sketch: Sketch) -> np.ndarray:
-    """For each location, the log odds that it lies in a region."""
-    shares = sketch.grid.shares()
-    weights = unet(sketch.image(shares), _layer, _halved, _doubled)
-    return np.einsum("ij,ij->i", shares @ weights.reshape(shares.shape[1], -1), sketch.clues())
+def log_odds(window: Window, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+    """For each location, that it lies in a region; and for each pixel, that it is in or near just one."""
+    image, features = window.inputs(evidence)
+    answer = unet(image, _layer, _halved, _doubled)
+    coefficients = window.interpolation @ answer.reshape(-1, FEATURES + 1)
+    return np.einsum("ij,ij->i", coefficients[:, :FEATURES], features), answer[..., FEATURES]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The evidence round a region as a small image, which looks alike whatever the map's units and density."""
+"""The evidence round some cores as a small image, which looks alike whatever the map's units and density."""
 
 from typing import NamedTuple
 
@@ -6,24 +6,23 @@ import numpy as np
 from scipy import sparse
 
 from ....space.graph import Graph
-from .evidence import Odds
+from .evidence import Evidence
 
-SPAN = 90  # pixels in a region of up to FAINT nats
-FAINT = 50
-GROWTH = 0.75  # beyond, they grow with this power of the nats, as long smooth edges need no fine grid
-MARGIN = 20  # pixels round the region, besides a quarter of its width
-PIXELS = 160_000  # at most; also at most 16 a location, and 4,096 more
+FEWEST_PIXELS, FAINT = 90, 50  # cores with up to FAINT nats of evidence get FEWEST_PIXELS
+GROWTH = 0.75  # beyond that, pixels grow with this power of the nats, as long smooth edges need no fine grid
+MARGIN = 20  # pixels round the cores, besides a quarter of their width
+MOST_PIXELS = 250_000
 MULTIPLE = 8  # of the sides, as the network halves them three times
-CHANNELS, CLUES = 6, 5
+CHANNELS, FEATURES = 8, 5
 
 
 def pixels_in(size: int, contrast: float) -> float:
-    """How many pixels to give a region of `size` locations."""
-    return max(SPAN, min(size, SPAN * (contrast * size / FAINT) ** GROWTH))
+    """How many pixels to give cores of `size` locations."""
+    return max(FEWEST_PIXELS, min(2 * size, FEWEST_PIXELS * (contrast * size / FAINT) ** GROWTH))
 
 
 def margin(pixels: float) -> float:
-    """How far to look beyond a region of this many pixels, in square roots of its area."""
+    """How far to look beyond cores of this many pixels, in square roots of their area."""
     return MARGIN / np.sqrt(pixels) + 0.25
 
 
@@ -35,21 +34,20 @@ class Grid(NamedTuple):
     places: np.ndarray
 
     @classmethod
-    def round(cls, xy: np.ndarray, region: np.ndarray, area: float, pixels: float) -> "Grid":
-        """A grid over the locations that `region` marks, which have about this `area`."""
+    def covering(cls, xy: np.ndarray, in_core: np.ndarray, area: float, pixels: float) -> "Grid":
+        """A grid that gives about so many `pixels` to the locations `in_core`, which have this `area`."""
         axes, reach = np.ascontiguousarray(xy.T), margin(pixels) * np.sqrt(area)
-        own = axes.compress(region, axis=1)
-        shown = (
-            (axes >= own.min(1, keepdims=True) - reach) & (axes <= own.max(1, keepdims=True) + reach)
-        ).all(0)
+        own = axes.compress(in_core, axis=1)
+        low, high = own.min(axis=1, keepdims=True) - reach, own.max(axis=1, keepdims=True) + reach
+        shown = ((axes >= low) & (axes <= high)).all(axis=0)
         axes = axes.compress(shown, axis=1)
         low = axes.min(axis=1)
-        extent, most = axes.max(axis=1) - low, min(PIXELS, 4096 + 16 * axes.shape[1])
+        extent, most = axes.max(axis=1) - low, min(MOST_PIXELS, 4096 + 16 * axes.shape[1])
         pixel = max(np.sqrt(area / pixels), np.sqrt(extent.prod() / most), extent.max() * MULTIPLE / most)
         sides = np.ceil((extent / pixel + 1.01) / MULTIPLE).astype(int) * MULTIPLE
         return cls((sides[0], sides[1]), shown, (axes.T - low - extent / 2) / pixel + (sides - 1) / 2)
 
-    def shares(self) -> sparse.csr_array:
+    def interpolation(self) -> sparse.csr_array:
         """A row a location: its bilinear weights on the four pixels round it."""
         corner, width = self.places.astype(np.int32), self.shape[1]
         down, across = (self.places - corner).astype(np.float32).T
@@ -61,31 +59,29 @@ class Grid(NamedTuple):
         )
 
 
-class Sketch(NamedTuple):
-    """What the network sees. The graph's nodes and the arrays' rows are the `locations`."""
+class Window:
+    """The part of the map round some cores. The graph's nodes and the grid's places are its `locations`."""
 
-    locations: np.ndarray
-    graph: Graph
-    grid: Grid
-    odds: Odds
-    evidence: np.ndarray
-    in_core: np.ndarray
+    def __init__(self, locations: np.ndarray, sums: np.ndarray, graph: Graph, grid: Grid) -> None:
+        self.locations, self.sums, self.graph, self.grid = locations, sums, graph, grid
+        self.interpolation = grid.interpolation()
 
-    def image(self, shares: sparse.csr_array) -> np.ndarray:
-        """Rows, columns and `CHANNELS`. Crowded pixels are toned down, towards their mean evidence."""
-        count = shares.sum(axis=0)
-        total, possible = self.evidence @ shares, count * self.odds.contrast
-        tone = 1 / np.hypot(1, possible / 4)
-        excess = total - count * self.odds.usual
-        sums = [np.arcsinh(each * tone) for each in (total, excess)]
-        channels = [*sums, possible * tone / 2, np.log1p(possible) / 2, np.log1p(count)]
-        channels.append(self.in_core.astype(np.float32) @ shares / (count + 0.1))
-        return np.stack(channels, axis=-1, dtype=np.float32).reshape(*self.grid.shape, CHANNELS)
-
-    def clues(self) -> np.ndarray:
-        """For each location: 1, its evidence, the means of that over 1 and 3 steps, and the core."""
-        links, sizes = self.graph.matrix(), np.diff(self.graph.starts) + 1
-        means = [self.evidence]
+    def inputs(self, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+        """What the network reads: an image of `CHANNELS`, and `FEATURES` for each location."""
+        ratios, weights = evidence.at(self.sums)
+        at_level = evidence.background + evidence.level * evidence.contrast
+        total, weight = ratios @ self.interpolation, weights @ self.interpolation
+        possible = weight * evidence.contrast
+        tone = 1 / np.hypot(1, possible / 4)  # crowded pixels show their mean, not their sum
+        channels = [np.arcsinh((total - weight * each) * tone) for each in (0, evidence.background, at_level)]
+        channels += [possible * tone / 2, np.log1p(possible) / 2, np.log1p(weight)]
+        channels += [
+            np.full(len(total), each) for each in (2 * evidence.level - 1, np.log(evidence.contrast) / 2)
+        ]
+        image = np.stack(channels, axis=-1, dtype=np.float32).reshape(*self.grid.shape, CHANNELS)
+        links, sizes, means = self.graph.matrix(), np.diff(self.graph.starts) + 1, [ratios]
         for _ in range(3):
             means.append((means[-1] + links @ means[-1]) / sizes)
-        return np.column_stack([np.ones(len(sizes)), means[0] / 2, means[1], means[3], self.in_core - 0.5])
+        return image, np.column_stack(
+            [np.ones(len(sizes)), ratios / 2, means[1], means[3], weights * at_level / 2]
+        )

@@ -1,123 +1,90 @@
-"""From a significant core to its region: the edge moves to where the data changes.
+"""From significant cores to outlines: the edge moves to where the data changes."""
 
-The constants were chosen on the tuning shapes of the accuracy benchmark, where F1 is flat around them.
-"""
-
-import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
-from ....space.contiguity import NEIGHBOURS
 from ....space.graph import Graph
-from ...problem import Problem
-from . import evidence
-from .contours import Contour, contours
-from .raster import Grid, Sketch, margin, pixels_in
+from . import network
+from .evidence import Evidence
+from .groups import Group
+from .raster import Window
 
-KEEP = 0.97  # of the core's gain, in all its pieces
-LUCKY = 0.85  # of that gain, which must be kept even if no smooth outline has more
-CARRY = 0.5  # of the core's reward, in the piece that gets its p-value, unless that beats the toll itself
-SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
+EVEN = -0.2  # the log odds at the edge when β is 1; F1 is best a little under even odds
+MEMBER_SLACK = 1.0  # a member of a pattern ends a region only where its own log odds are this far under even
+JOIN = 0.55  # the log odds over which ground joins what lies on either side of it, at β = 1
+JOIN_PER_BETA = 3.0  # how far a rise of 1 in β lowers that
+FEWEST = 3  # locations inside, for a place of its own
 
 
-class Core(NamedTuple):
-    """A connected level set whose reward beat the toll. `gain` is the part of the reward that is not luck."""
+class Drawing(NamedTuple):
+    """Where a group's regions lie. The graph's nodes and the arrays' rows are the `locations`.
+
+    heights
+        Positive inside a region, and the higher the surer.
+    places
+        Each separate place, with the ground that links its pieces, numbered from 0; or -1.
+    lacking
+        Where the pattern is raised as a whole, but one of its members is not.
+    """
 
     locations: np.ndarray
-    side: int
-    stratum: int
-    reward: float
-    toll: float
-    gain: float
-    strength: float
-
-    def carried_by(self, reward: float) -> bool:
-        """Whether a region with this reward may have the core's p-value."""
-        return reward > min(self.toll, CARRY * self.reward)
+    graph: Graph
+    heights: np.ndarray
+    places: np.ndarray
+    lacking: np.ndarray
 
 
-class Edges:
-    """Refines the cores of one problem. Sets of locations are arrays of their numbers."""
+# Draws a group's regions, given the locations of the background. None leaves the cores as they are.
+EdgeRefinement = Callable[[Group, np.ndarray], Drawing | None]
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.links = problem.space.graph.matrix()
 
-    def _total(self, locations: np.ndarray) -> np.ndarray:
-        return self.problem.sums.take(locations, axis=0).sum(axis=0)
+def keep_cores(group: Group, background: np.ndarray) -> None:
+    """The `EdgeRefinement` that changes nothing."""
 
-    def reward(self, locations: np.ndarray, side: int) -> float:
-        """The reward of a set of locations."""
-        return float(self.problem.objective.rewards(self._total(locations)[None], side)[0])
 
-    def direction(self, locations: np.ndarray, side: int) -> np.ndarray:
-        """What a set of locations is interesting for."""
-        return evidence.direction(self.problem.objective, side, self._total(locations))
-
-    def within(self, locations: np.ndarray) -> Graph:
-        """The contiguity graph among some locations, numbered by their positions."""
-        part = self.links[locations][:, locations]
-        return Graph(part.indptr.astype(np.int32, copy=False), part.indices.astype(np.int32, copy=False))
-
-    def refine(self, core: Core, free: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
-        """The contiguous region of a core, among the `free` locations, as told from the `ordinary` ones.
-
-        The user's settings stay in charge: the edge is the contour nearest to even odds that keeps the size
-        limits and nearly all of the reward to be had. If there is none, it stays where it was.
-        """
-        background, aim, beta = _thinned(ordinary), core.gain, self.problem.objective.sizing.beta
-        sketch = self.sketch(core, background[free[background]])
-        worth: dict[Contour, float] = {}
-        for contour in contours(sketch, free[sketch.locations]) if sketch else ():
-            worth[contour] = value = self._worth(contour, core)
-            # Some measures gain by diluting a region with plain background. Only β may ask for that.
-            share = len(contour.whole) / len(core.locations)
-            if value and contour.sheds_background and share ** (beta - 1) > KEEP:
-                aim = min(aim, value)
-            if value > KEEP * aim:
-                break
-        # What no smooth outline can earn, the core may owe to picking the lucky parts of a plateau.
-        least = KEEP * np.clip(max(worth.values(), default=0), LUCKY * aim, aim)
-        return next((contour.joined for contour, value in worth.items() if value > least), core.locations)
-
-    def _worth(self, contour: Contour, core: Core) -> float:
-        """A contour's reward, or 0 if its region is too small or too weak to carry the core's p-value."""
-        reward = self.reward(contour.joined, core.side)
-        if len(contour.joined) < self.problem.min_points or not core.carried_by(reward):
-            return 0.0
-        return max(reward, self.reward(contour.whole, core.side))
-
-    def sketch(self, core: Core, background: np.ndarray) -> Sketch | None:
-        """The evidence round a core, or None if it is like the `background`."""
-        space, sums, sample = self.problem.space, self.problem.sums, _thinned(core.locations)
-        odds = evidence.odds(self.direction(core.locations, core.side), sums[sample], sums[background])
-        if odds is None:
-            return None
-        pixels = pixels_in(len(core.locations), odds.contrast)
-        near = np.flatnonzero(self._surroundings(core.locations, margin(pixels)))
-        in_core = np.isin(near, core.locations, kind="table")
-        area = len(core.locations) * np.pi * np.median(space.reach[sample]) ** 2 / NEIGHBOURS
-        grid = Grid.round(space.locations.around(in_core, near), in_core, area, pixels)
-        shown = near[grid.shown]
-        return Sketch(
-            shown, self.within(shown), grid, odds, odds.of(sums.take(shown, 0)), in_core[grid.shown]
+def draw_by_network(group: Group, background: np.ndarray) -> Drawing | None:
+    """The default `EdgeRefinement`."""
+    gradient, beta = group.gradient, group.problem.objective.sizing.beta
+    evidence = group.evidence(gradient, background)
+    if evidence is None:
+        return None
+    window = group.window(evidence.contrast)
+    odds, ground = network.log_odds(window, evidence)
+    heights = odds = odds - EVEN + (beta - 1)
+    for member in _members(group, gradient, background):
+        own, own_ground = network.log_odds(window, member._replace(level=evidence.level))
+        heights, ground = (
+            np.minimum(heights, own + MEMBER_SLACK),
+            np.minimum(ground, own_ground + MEMBER_SLACK),
         )
-
-    def _surroundings(self, core: np.ndarray, reach: float) -> np.ndarray:
-        """A mask of the locations within about `reach` times a core's width of it."""
-        space, cells, top = self.problem.space, core, max(2, round(np.log2(len(core) / 4)))
-        for depth in range(1, top + 1):
-            cells = space.level(depth).parent[cells]
-        links = space.level(top).graph.matrix()
-        near = np.zeros(links.shape[0], bool)
-        near[cells] = True
-        for _ in range(math.ceil(2 * reach)):  # a cell is half as wide as the core
-            near |= links @ near
-        for depth in range(top, 0, -1):
-            near = near.take(space.level(depth).parent)
-        return near
+    places = _places(window, heights > 0, ground - JOIN + JOIN_PER_BETA * (beta - 1))
+    return Drawing(window.locations, window.graph, heights, places, (odds > 0) & (heights <= 0))
 
 
-def _thinned(locations: np.ndarray) -> np.ndarray:
-    return locations[:: len(locations) // SAMPLE + 1]
+def _members(group: Group, gradient: np.ndarray, background: np.ndarray) -> list[Evidence]:
+    """The evidence of each member of the group's pattern by itself, if it has several."""
+    alone = [gradient * (np.arange(len(gradient)) == place) for place in group.problem.objective.members]
+    members = [evidence for each in alone if each.any() and (evidence := group.evidence(each, background))]
+    return members if len(members) > 1 else []
+
+
+def _places(window: Window, inside: np.ndarray, ground: np.ndarray) -> np.ndarray:
+    """Number the sets of locations whose links run over positive `ground`, if enough of each are `inside`.
+
+    A location that is inside, but in no such set, joins the nearest. The others get -1.
+    """
+    graph = window.graph
+    piece = graph.keeping(_lowest_on_links(window, ground) > 0).pieces(np.zeros(graph.nodes, np.int32))
+    large = np.bincount(piece, inside) >= FEWEST
+    return graph.spread(np.where(large, np.cumsum(large) - 1, -1)[piece], inside)
+
+
+def _lowest_on_links(window: Window, image: np.ndarray) -> np.ndarray:
+    """For each link of the window's graph, the image's lowest value at three places along it."""
+    places = window.grid.places.astype(np.float32)
+    one, other = places[window.graph.sources()].T, places[window.graph.neighbours].T
+    along = [(one * weight + other * (4 - weight)) / 4 for weight in (1, 2, 3)]
+    return np.min([ndimage.map_coordinates(image, each, order=1, mode="nearest") for each in along], axis=0)

@@ -1,0 +1,158 @@
+"""The search's candidates, and the choice of cores among those that are significant."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.parallel import Progress
+from ...inference.significance import NullDistribution
+from ...space.graph import members
+from ..base import renumbered
+from ..problem import Problem
+from . import level_sets
+from .level_sets import LEVEL_SETS, WINDOWS, Trees
+from .stack import Stack
+
+WINDOW = 8  # about how many cells a cell and its neighbours make
+OVERLAP = 0.4  # of a candidate's locations must lie in an outline, for it to be that outline's core
+
+
+class Core(NamedTuple):
+    """A candidate whose `reward` is over the critical value of its `stratum`, one side, kind and scale."""
+
+    locations: np.ndarray
+    side: int
+    stratum: int
+    reward: float
+
+
+class Candidates:
+    """A problem's candidates at several scales: compact windows, and level sets of any shape."""
+
+    def __init__(self, problem: Problem, depths: range) -> None:
+        self.problem = problem
+        self.scales = WINDOW * 2 ** np.array(depths)
+        self.stack = Stack.of(problem.space, depths)
+        self._least = np.maximum(self.scales / 2, problem.min_points)
+        self._level = np.repeat(np.arange(len(depths)), np.diff(self.stack.firsts))
+
+    def of(self, problem: Problem) -> "Candidates":
+        """The candidates of another problem on the same locations. They share the cells."""
+        other = copy.copy(self)
+        other.problem = problem
+        return other
+
+    def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
+        """The largest reward in each stratum, with a row a side."""
+        progress(0)
+        return np.array([trees.best.ravel() for _, trees in self._trees(self.stack, sums)])
+
+    def cores(
+        self, null: NullDistribution, critical: np.ndarray, free: np.ndarray, power: float = 1
+    ) -> list[Core]:
+        """Disjoint significant candidates among the `free` locations: level sets by gain, then windows.
+
+        A level set's gain is its reward less twice the null median, which hardly moves with the seed.
+        A `power` of it under 1 favours several small sets over one that holds them all.
+        """
+        grown, ranked = list(self._trees(self.stack, self.problem.sums * free[:, None])), []
+        for side, trees in grown:
+            rewards, strata = trees.rewards[LEVEL_SETS], self._strata(side)[LEVEL_SETS]
+            gains = np.maximum(rewards - 2 * null.median[strata], rewards / 1e6) ** power
+            chosen = self._level_sets(self.stack, trees, side, gains * (rewards > critical[strata]), free)
+            ranked += [(core, gains[node]) for node, core in chosen.items()]
+        cores, left = _disjoint(sorted(ranked, key=lambda each: -each[1]), len(free)), free.copy()
+        for core in cores:
+            left[core.locations] = False
+        for side, trees in grown:
+            strength = self._strength(trees, side, null, critical)[WINDOWS]
+            while np.isfinite(strength).any():
+                strength[self.stack.pooled((free & ~left)[:, None] * 1.0)[1][:, 0] > 0] = -np.inf
+                if np.isfinite(strength[cell := int(strength.argmax())]):
+                    cores.append(self._window(self.stack, trees, side, cell, free))
+                    left[cores[-1].locations] = False
+        return cores
+
+    def best_in(
+        self, labels: np.ndarray, side: int, free: np.ndarray, null: NullDistribution, critical: np.ndarray
+    ) -> dict[int, Core]:
+        """The strongest significant candidate of each labelled outline that has one.
+
+        The `free` locations go to the nearest outline, and the search is run in each one's territory alone.
+        So no outline can lean on another, and none is tested on more than the search could have picked.
+        """
+        stack, owner = self.stack.divided(self.problem.space.graph.spread(labels, free))
+        [(_, trees)] = self._trees(stack, self.problem.sums, [side])
+        inside, windows_inside = stack.pooled((labels >= 0)[:, None] * 1.0)
+        shared, sizes = level_sets.totals(trees, np.column_stack([inside, stack.sizes])).T
+        strength = self._strength(trees, side, null, critical)
+        strength[WINDOWS, windows_inside[:, 0] <= OVERLAP * stack.window_sizes] = -np.inf
+        strength[LEVEL_SETS, shared <= OVERLAP * sizes] = -np.inf
+        kinds, best = strength.argmax(axis=0), strength.max(axis=0)
+        cells = np.flatnonzero(np.isfinite(best))
+        cells = cells[np.argsort(-best[cells], kind="stable")]
+        cells = cells[np.unique(owner[cells], return_index=True)[1]]
+        gains = np.bincount(cells[kinds[cells] == LEVEL_SETS], minlength=len(owner)).astype(float)
+        found = self._level_sets(stack, trees, side, gains, free)
+        found |= {
+            cell: self._window(stack, trees, side, cell, free) for cell in cells[kinds[cells] == WINDOWS]
+        }
+        return {int(owner[cell]): core for cell, core in found.items()}
+
+    def _trees(
+        self, stack: Stack, sums: np.ndarray, sides: Sequence[int] = ()
+    ) -> Iterator[tuple[int, Trees]]:
+        own, window = stack.pooled(sums)
+        for side in sides or range(len(self.problem.objective.sides)):
+            yield side, level_sets.grow(stack, own, window, self.problem.objective, side, self._least)
+
+    def _strata(self, side: int) -> np.ndarray:
+        """For each kind of candidate, each cell's stratum."""
+        return (2 * side + np.arange(2)[:, None]) * len(self.scales) + self._level
+
+    def _strength(self, trees: Trees, side: int, null: NullDistribution, critical: np.ndarray) -> np.ndarray:
+        """The strengths of the significant candidates, and -inf for the others."""
+        strata = self._strata(side)
+        return np.where(trees.rewards > critical[strata], null.strength(trees.rewards, strata), -np.inf)
+
+    def _window(self, stack: Stack, trees: Trees, side: int, cell: int, free: np.ndarray) -> Core:
+        locations = np.flatnonzero(
+            free & np.isin(stack.cells(self._level[cell]), stack.window(cell), kind="table")
+        )
+        return Core(locations, side, self._strata(side)[WINDOWS, cell], trees.rewards[WINDOWS, cell])
+
+    def _level_sets(
+        self, stack: Stack, trees: Trees, side: int, gains: np.ndarray, free: np.ndarray
+    ) -> dict[int, Core]:
+        """The disjoint level sets with the largest sum of `gains`, by node."""
+        chosen, strata, found = level_sets.choose(trees, gains), self._strata(side)[LEVEL_SETS], {}
+        nodes = np.flatnonzero(chosen == np.arange(len(chosen)))
+        for level in np.unique(self._level[nodes]):
+            here = nodes[self._level[nodes] == level]
+            labels = np.append(renumbered(chosen, here, len(chosen)), -1)[stack.cells(level)]
+            for node, locations in zip(here, members(np.where(free, labels, -1), len(here)), strict=True):
+                if len(locations) >= self._least[level]:  # the tree counts locations that are not free too
+                    found[node] = Core(locations, side, strata[node], trees.rewards[LEVEL_SETS, node])
+        return found
+
+
+def _disjoint(ranked: list[tuple[Core, float]], size: int) -> list[Core]:
+    """The best cores that do not overlap, from cores and their gains.
+
+    A core gives way to several of one other stratum that lie mostly within it and together gain more.
+    """
+    while True:
+        owner, rivals = np.full(size, -1, np.int32), defaultdict[tuple[int, int], float](float)
+        for place, (core, gain) in enumerate(ranked):
+            owners = np.bincount(owner[core.locations] + 1)[1:]
+            if not owners.any():
+                owner[core.locations] = place
+            elif 2 * owners.max() > len(core.locations):
+                rivals[int(owners.argmax()), core.stratum] += gain
+        beaten = {place for (place, _), gain in rivals.items() if gain > ranked[place][1]}
+        if not beaten:
+            return [ranked[place][0] for place in np.flatnonzero(np.bincount(owner + 1)[1:])]
+        ranked = [each for place, each in enumerate(ranked) if place not in beaten]

@@ -1,0 +1,109 @@
+"""Cores that stand out for the same thing are drawn together, from one window of the map."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....core.objective import POINTS, Objective
+from ...problem import Problem
+from ..candidates import Core
+from .evidence import Evidence, marginal_reward, pattern
+from .raster import MOST_PIXELS, Grid, Window, margin, pixels_in
+
+ALIKE = 0.75  # of their mean interestingness, which an even mixture of two like regions keeps
+DENSITIES = 10  # the cores of a group are sampled as densely as its first, within this factor
+SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
+
+
+def alike(objective: Objective, side: int, one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two regions, given by their sums, stand out for the same thing."""
+    size = min(one[POINTS], other[POINTS])
+    one, other = (each * size / each[POINTS] for each in (one, other))
+    first, second, mixed = objective.interestingness(np.array([one, other, (one + other) / 2]), side)
+    patterns = [pattern(objective, side, each) for each in (one, other)]
+    return mixed >= ALIKE * (first + second) / 2 and patterns[0] == patterns[1]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Like cores on one side of a measure. `ground` is the area for each of their locations."""
+
+    problem: Problem
+    side: int
+    cores: list[Core]
+    locations: np.ndarray
+    ground: float
+
+    @property
+    def gradient(self) -> np.ndarray:
+        """The `marginal_reward` of the cores together."""
+        return marginal_reward(self.problem.objective, self.side, self.problem.total(self.locations))
+
+    def evidence(self, gradient: np.ndarray, background: np.ndarray) -> Evidence | None:
+        """What tells the cores from the `background` locations, along a gradient."""
+        inside, outside = (self.problem.sums[_thinned(each)] for each in (self.locations, background))
+        return Evidence.of(gradient, self.problem.objective.exposure, inside, outside)
+
+    def window(self, contrast: float) -> Window:
+        """The cores' surroundings, on a grid that is the finer the clearer they are."""
+        space, pixels = self.problem.space, pixels_in(len(self.locations), contrast)
+        near = np.flatnonzero(self._surroundings(margin(pixels)))
+        in_core = np.isin(near, self.locations, kind="table")
+        xy = space.locations.around(in_core, near)
+        grid = Grid.covering(xy, in_core, len(self.locations) * self.ground, pixels)
+        shown = near[grid.shown]
+        return Window(shown, self.problem.sums.take(shown, axis=0), space.graph.among(shown), grid)
+
+    def _surroundings(self, reach: float) -> np.ndarray:
+        """A mask of the locations within about `reach` times the cores' width of them."""
+        space, cells = self.problem.space, self.locations
+        top = max(2, round(np.log2(len(cells) / 4)))  # cells on this level are half as wide as the cores
+        for depth in range(1, top + 1):
+            cells = space.level(depth).parent[cells]
+        links = space.level(top).graph.matrix()
+        near = np.zeros(links.shape[0], bool)
+        near[cells] = True
+        for _ in range(math.ceil(2 * reach) + 1):
+            near |= links @ near
+        for depth in range(top, 0, -1):
+            near = near.take(space.level(depth).parent)
+        return near
+
+
+def grouped(problem: Problem, cores: list[Core]) -> list[Group]:
+    """Each core joins the first group that is alike, is sampled as densely, and whose window has room."""
+    space, groups = problem.space, list[list[int]]()
+    totals = [problem.total(core.locations) for core in cores]
+    grounds = [np.median(space.ground[_thinned(core.locations)]) for core in cores]
+    centres = np.array([space.locations.xyz[_thinned(core.locations)].mean(axis=0) for core in cores])
+
+    def fits(core: int, first: int) -> bool:
+        pixel = grounds[first] * max(0.5, len(cores[first].locations) / 5000)
+        return (
+            cores[core].side == cores[first].side
+            and 1 / DENSITIES < grounds[core] / grounds[first] < DENSITIES
+            and np.sum((centres[core] - centres[first]) ** 2) < pixel * MOST_PIXELS / 2
+            and alike(problem.objective, cores[core].side, totals[core], totals[first])
+        )
+
+    for core in range(len(cores)):
+        group = next((group for group in groups if fits(core, group[0])), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(core)
+    members = [np.concatenate([cores[core].locations for core in group]) for group in groups]
+    return [
+        Group(
+            problem,
+            cores[group[0]].side,
+            [cores[core] for core in group],
+            locations,
+            np.median(space.ground[_thinned(locations)]),
+        )
+        for group, locations in zip(groups, members, strict=True)
+    ]
+
+
+def _thinned(locations: np.ndarray) -> np.ndarray:
+    return locations[:: len(locations) // SAMPLE + 1]

@@ -1,0 +1,104 @@
+"""Several levels of cells in one set of arrays, so that a kernel can search all scales in one call."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.compiled import inlined
+from ...core.objective import add_rows
+from ...space.graph import Graph
+from ...space.space import Space
+
+
+class Stack(NamedTuple):
+    """Cells are numbered through all levels: level l starts at cell ``firsts[l]``.
+
+    base, parent
+        Each location's cell on the first level, and each cell's cell on the next; -1 for none.
+    sizes, window_sizes
+        The locations in each cell, and in its *window*: the cell and its neighbours.
+    starts, neighbours
+        The graph of the cells.
+    """
+
+    base: np.ndarray
+    parent: np.ndarray
+    firsts: np.ndarray
+    sizes: np.ndarray
+    window_sizes: np.ndarray
+    starts: np.ndarray
+    neighbours: np.ndarray
+
+    @classmethod
+    def of(cls, space: Space, depths: range) -> "Stack":
+        """The stack of these levels of the space."""
+        levels = [space.level(depth) for depth in depths]
+        firsts = np.cumsum([0] + [level.graph.nodes for level in levels], dtype=np.int32)
+        degrees = np.concatenate([[0], *(np.diff(level.graph.starts) for level in levels)])
+        parents = [level.parent + first for level, first in zip(levels[1:], firsts[1:], strict=False)]
+        neighbours = [level.graph.neighbours + first for level, first in zip(levels, firsts, strict=False)]
+        graph = Graph(np.cumsum(degrees, dtype=np.int32), np.concatenate(neighbours))
+        return cls._sized(
+            space.cells(depths[0]), np.concatenate([np.empty(0, np.int32), *parents]), firsts, graph
+        )
+
+    @classmethod
+    def _sized(cls, base: np.ndarray, parent: np.ndarray, firsts: np.ndarray, graph: Graph) -> "Stack":
+        sizes = np.zeros((2, graph.nodes, 1))
+        _pool(np.ones((len(base), 1)), base, parent, *graph, *sizes)
+        return cls(base, parent, firsts, sizes[0, :, 0], sizes[1, :, 0], *graph)
+
+    def pooled(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The sums of each cell, and of its window."""
+        own = np.zeros((len(self.sizes), sums.shape[1]))
+        window = np.empty_like(own)
+        _pool(sums, self.base, self.parent, self.starts, self.neighbours, own, window)
+        return own, window
+
+    def window(self, cell: int) -> np.ndarray:
+        """A cell and its neighbours."""
+        return np.append(self.neighbours[self.starts[cell] : self.starts[cell + 1]], cell)
+
+    def cells(self, level: int) -> np.ndarray:
+        """Each location's cell on a level, or -1."""
+        cell, parent = self.base, np.append(self.parent, -1)
+        for _ in range(level):
+            cell = parent[cell]
+        return cell
+
+    def divided(self, territory: np.ndarray) -> tuple["Stack", np.ndarray]:
+        """The stack of a map that is cut along the borders of some territories, and each cell's territory.
+
+        A cell goes to the territory of one of its parts, and loses those that lie in others or in none (-1).
+        """
+        owner, below, kept = np.full(len(self.sizes), -1, np.int32), territory, []
+        lower_levels = [
+            slice(first, end) for first, end in zip(self.firsts[:-2], self.firsts[1:-1], strict=True)
+        ]
+        for level in (None, *lower_levels):
+            below, above = (territory, self.base) if level is None else (owner[level], self.parent[level])
+            owner[above[below >= 0]] = below[below >= 0]
+            kept.append(np.where((owner[above] == below) & (below >= 0), above, np.int32(-1)))
+        graph = Graph(self.starts, self.neighbours)
+        graph = graph.keeping(owner[graph.sources()] == owner[self.neighbours])
+        return self._sized(kept[0], np.concatenate([self.parent[:0], *kept[1:]]), self.firsts, graph), owner
+
+
+@inlined
+def _pool(
+    sums: np.ndarray,
+    base: np.ndarray,
+    parent: np.ndarray,
+    starts: np.ndarray,
+    neighbours: np.ndarray,
+    own: np.ndarray,
+    window: np.ndarray,
+) -> None:
+    add_rows(sums, base, own)
+    add_rows(own, parent, own)
+    for cell in range(len(own)):
+        for statistic in range(own.shape[1]):
+            total = own[cell, statistic]
+            for link in range(starts[cell], starts[cell + 1]):
+                total += own[neighbours[link], statistic]
+            window[cell, statistic] = total

@@ -1,0 +1,139 @@
+"""Regions are places: apart where the map has a gap, whole where it has none, each tested by itself."""
+
+import numpy as np
+import pytest
+
+import regiondisc as rd
+from benchmarks import crowded, suite
+from benchmarks.scores import hull_fill, jaccard, panoptic_quality
+from regiondisc.algorithms.multiscale.edges.evidence import Evidence, marginal_reward
+from tests.planting import disc, f1, is_contiguous, planted, raised, table
+
+HOT = rd.Hotspot("a", r_cold=0)
+
+
+def rolling(seed, size=3000):
+    rng = np.random.default_rng(seed)
+    xy = rng.random((size, 2))
+    return table(xy, a=suite.rolling(rng, xy, 0.08) + rng.normal(size=size) > 0.95)
+
+
+def test_panoptic_quality_and_hull_fill_by_hand():
+    truth, found = np.array([0, 0, 0, 0, 1, 1, -1]), np.array([0, 0, 0, -1, 1, -1, 2])
+    assert panoptic_quality(found, truth) == pytest.approx(0.75 / 2.5)
+    square = np.array([(0, 0), (2, 0), (2, 2), (0, 2), (1, 1), (5, 5)])
+    assert hull_fill(square, np.array([0, 0, 0, 0, -1, -1])) == 4 / 5
+
+
+def test_ten_patches_come_back_as_about_ten_regions():
+    maps = [crowded.make(12_000, "uniform", False, seed) for seed in range(3)]
+    qualities = [panoptic_quality(rd.discover(points, HOT).labels, truth) for points, truth in maps]
+    assert np.mean(qualities) > 0.75
+
+
+@pytest.mark.parametrize("shape", ["ring", "meander", "cross"])
+def test_a_band_stays_whole(shape):
+    cases = [suite.make(shape, 10_000, "medium", "uniform", seed) for seed in range(20, 24)]
+    assert [len(rd.discover(case.points, case.measure).regions) for case in cases] == [1] * 4
+
+
+@pytest.mark.parametrize(("between", "count"), [(0.12, 2), (0.75, 1)])
+def test_two_places_are_one_region_only_if_what_joins_them_is_raised_too(between, count):
+    rng = np.random.default_rng(0)
+    xy = rng.random((8000, 2))
+    ends, neck = disc(xy, (0.32, 0.5), 0.15) | disc(xy, (0.68, 0.5), 0.15), disc(xy, (0.5, 0.5), 0.07)
+    result = rd.discover(table(xy, a=rng.random(8000) < np.select([ends, neck], [0.75, between], 0.12)), HOT)
+    assert len(result.regions) == count and np.mean(result.labels[ends] >= 0) > 0.9
+
+
+def test_a_larger_beta_joins_neighbours():
+    study = rd.Study(rolling(1))
+    apart, joined = (study.run(rd.Settings(HOT, beta=beta)).regions for beta in (1.01, 1.8))
+    assert len(joined) < len(apart) and joined["n_points"].max() > 1.5 * apart["n_points"].max()
+
+
+def test_a_higher_threshold_shrinks_the_regions_steadily():
+    study = rd.Study(rolling(2))
+    covered = [
+        study.run(rd.Settings(HOT.replace(gamma2=gamma))).coverage for gamma in (1.2, 1.6, 2, 2.4, 2.8)
+    ]
+    assert (np.diff(covered) < 0).all()
+
+
+def test_each_member_of_a_pattern_is_raised_throughout_its_region():
+    rng = np.random.default_rng(0)
+    xy = rng.random((6000, 2))
+    belt, x = abs(xy[:, 1] - 0.5) < 0.1, xy[:, 0]
+    spans = {"a": abs(x - 0.5) < 0.4, "b": abs(x - 0.3) < 0.2, "c": abs(x - 0.7) < 0.2}
+    points = table(xy, **{name: raised(rng, belt & span, 0.7, 0.05) for name, span in spans.items()})
+    result = rd.discover(points, rd.Colocation(list("abc")), permutations=0)
+    found = dict(zip(result.regions["pattern"], result.regions.index, strict=True))
+    assert set(found) == {"a, b", "a, c"}
+    assert min(f1(result.labels == found[f"a, {name}"], belt & spans[name]) for name in "bc") > 0.85
+
+
+def test_the_plain_background_is_no_region():
+    xy = np.random.default_rng(0).random((3000, 2))
+    cases = np.argsort(np.argsort(np.hypot(*(xy - 0.5).T))) < 5
+    result = rd.discover(table(xy, a=cases), rd.Hotspot("a"))
+    assert result.regions["kind"].tolist() == ["hot"]
+    assert (result.labels[cases] == 0).all() and result.regions["n_points"][0] < 20
+
+
+def test_sparse_ground_beside_a_dense_hot_spot_is_not_swallowed():
+    rng = np.random.default_rng(0)
+    towns = [rng.normal(centre, 0.03, (size, 2)) for centre, size in (((0.2, 0.5), 150), ((0.8, 0.5), 5000))]
+    xy = np.vstack([*towns, rng.random((300, 2))])
+    truth = disc(xy, (0.2, 0.5), 0.08)
+    found = rd.discover(table(xy, a=raised(rng, truth, 0.4, 0.001)), HOT).labels >= 0
+    assert f1(found, truth) > 0.9 and not found[~disc(xy, (0.2, 0.5), 0.25)].any()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_turning_or_mirroring_the_map_changes_nothing_and_dropping_a_site_little(seed):
+    points = rolling(seed, 2000)
+    xy, first = points.get_coordinates().to_numpy(), rd.discover(points, HOT, permutations=99)
+    angle = np.random.default_rng(seed).uniform(0, 7)
+    turned = xy @ [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]] * [1, (-1) ** seed]
+    second = rd.discover(table(turned, a=points["a"]), HOT, permutations=99)
+    assert jaccard(first.labels >= 0, second.labels >= 0) > 0.99
+    assert jaccard(first.labels[1:] >= 0, rd.discover(points[1:], HOT, permutations=99).labels >= 0) > 0.75
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_region_holds_its_own_core_which_earns_its_p_value(seed):
+    points = rolling(seed, 1500)
+    study, settings = rd.Study(points), rd.Settings(HOT, permutations=99)
+    result, prepared = study.run(settings), study.prepare(settings)
+    tested = result.cores >= 0
+    assert len(result.regions) > 1 and is_contiguous(points, result)
+    assert (result.labels[tested] == result.cores[tested]).all()
+    rewards = rd.evaluate(points, HOT, result.cores).regions["reward"].reindex(result.regions.index)
+    draws = np.array([prepared.search.maxima(prepared.sampler.draw(each), bool) for each in range(200)])
+    scales = prepared.search.candidates.scales.tolist()
+    by_chance = draws.reshape(200, 2, -1).min(axis=1)[
+        :, [scales.index(each) for each in result.regions["scale"]]
+    ]
+    assert ((by_chance >= rewards.to_numpy()).mean(axis=0) <= 0.05).all()
+
+
+def test_without_refinement_regions_are_their_cores():
+    result = rd.discover(planted()[0], HOT, algorithm=rd.Multiscale(refine=False))
+    assert len(result.regions) and (result.labels == result.cores).all()
+
+
+def test_the_evidence_of_normal_means_is_their_log_likelihood_ratio():
+    rng = np.random.default_rng(0)
+    inside, outside = (np.column_stack([np.ones(20_000), rng.normal(mean, 1, 20_000)]) for mean in (1, 0))
+    evidence = Evidence.of(np.array([-0.3, 1]), 0, inside, outside)
+    values = np.linspace(-2, 3, 6)
+    assert evidence.at(np.column_stack([np.ones(6), values]))[0] == pytest.approx(values - 0.5, abs=0.3)
+    assert evidence.level == pytest.approx(0.3, abs=0.02)
+
+
+@pytest.mark.parametrize(("eta", "beta"), [(1, 1), (2, 1), (1, 1.5)])
+def test_a_hot_spots_marginal_reward_is_zero_at_the_share_that_calculus_gives(eta, beta):
+    points = table(np.c_[np.arange(8), np.arange(8) % 2], a=np.arange(8) < 2)
+    objective = rd.Study(points).prepare(rd.Settings(HOT.replace(eta=eta), beta=beta)).problem.objective
+    gradient = marginal_reward(objective, 0, np.array([100.0, 70]))
+    assert -gradient[0] / gradient[1] == pytest.approx(0.7 - beta / eta * (0.7 - 1.5 * 0.25), abs=1e-3)
