@@ -15,7 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-BENCHMARKS ?= accuracy false_alarms nulls intervals speed measures algorithms explore reading combining exports dashboard
+BENCHMARKS ?= accuracy crowded areas surveys false_alarms nulls intervals speed measures algorithms explore reading combining exports dashboard
 bench: .venv/installed-dev .venv/installed-bench
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit 1; done
 

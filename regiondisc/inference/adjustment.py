@@ -96,7 +96,7 @@ class Adjustment:
         scores = (values - centre) / scale
         means = self._fit(scores, NORMAL)
         sizes = np.abs(scores - means)
-        if not np.nanstd(scores - means) > _EXACT:
+        if not np.nanmean(sizes) > _EXACT:
             raise InputError(
                 "What is allowed for explains a column of the question entirely, so nothing is left to "
                 "search. Allow for other columns."

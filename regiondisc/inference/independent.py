@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -87,21 +88,18 @@ def _broadened(space: Space, surrogates: Surrogates, values: np.ndarray) -> Cova
     """
     [fitted], known = surrogates.covariances, np.flatnonzero(~np.isnan(values))
     probes = known[:: len(known) // _PROBES + 1]
-    coordinates, values = np.ascontiguousarray(surrogates.coordinates[:, probes]), values[probes]
-    kinds = np.searchsorted(surrogates.shuffle.ends, np.argsort(surrogates.shuffle.by_kind)[probes], "right")
+    coordinates, ordered = np.ascontiguousarray(surrogates.coordinates[:, probes]), np.sort(values[probes])
     areas = space.cells(max(0, round(np.log2(space.size / _AREAS))))[probes]
     broad = fitted.spacings > np.ptp(coordinates, axis=1).max() * _BROAD
-    ordered = values[np.lexsort([values, kinds])] - values.mean()
 
-    def departure(field: np.ndarray) -> float:
-        """Of the areas from the mean, if the values are handed out in the field's order."""
-        return np.abs(np.bincount(areas[np.lexsort([field, kinds])], ordered)).sum()
+    def departure(values: np.ndarray, order: Any = slice(None)) -> float:
+        return np.abs(np.bincount(areas[order], values - values.mean())).sum()
 
     for boost in _BOOSTS if broad.any() else [1]:
         variances, rng = fitted.variances * np.where(broad, boost, 1), np.random.default_rng(0)
         total = fitted.nugget + variances.sum()
         trial = Covariance(fitted.nugget / total, fitted.spacings, variances / total)
-        drawn = [departure(trial.simulate(coordinates, rng)) for _ in range(_TRIALS)]
-        if np.mean(drawn) >= departure(values):
+        drawn = [departure(ordered, np.argsort(trial.simulate(coordinates, rng))) for _ in range(_TRIALS)]
+        if np.mean(drawn) >= departure(values[probes]):
             break
     return trial

@@ -48,11 +48,7 @@ class PoissonScan(Scan):
             if not (np.any(values % 1 > 0) or columns.unit(points, name))
         ]
         for cases in sorted(counts, key=lambda name: np.nansum(sizes[name])):
-            fitting = [
-                name
-                for name, people in sizes.items()
-                if name != cases and not np.any(sizes[cases] > people) and np.any(sizes[cases] * people > 0)
-            ]
+            fitting = [name for name in sizes if name != cases and not np.any(sizes[cases] > sizes[name])]
             if fitting:
                 return cls(cases, max(fitting, key=lambda name: points[name].corr(points[cases])))
         raise InputError(

@@ -10,7 +10,7 @@ from ... import columns
 from ...errors import InputError, listing, notify
 from ..baseline import Baseline
 from ..classes import Class, Membership, categories, high
-from .numeric import additive_scale, transformed
+from .numeric import fitting_transform, transformed
 
 
 def varying_members(
@@ -56,7 +56,7 @@ def adjusted(points: pd.DataFrame, member: Membership, baseline: Baseline) -> Me
     cls, residuals = member.cls, None
     if cls.test in ("high", "low") and columns.kind(points[cls.column]) == "number":
         values = columns.levelled(points, cls.column).values
-        residuals = baseline.residuals(transformed(values, additive_scale(values, baseline)))
+        residuals = baseline.residuals(transformed(values, fitting_transform(points, cls.column).transform))
         holds = cls.apply(pd.DataFrame({cls.column: residuals.standardised})).holds
         member = Membership(cls, holds, f"{cls.words}, against what is expected there")
     return dataclasses.replace(member, expected=baseline.shares(member.values, residuals))

@@ -61,12 +61,6 @@ class Variable:
                 "Choose normal scores as the transform ('normal_scores')."
             )
         _report_limits(points, name, level, unit)
-        if (
-            baseline
-            and transform == "none"
-            and (transform := additive_scale(level.values, baseline)) != "none"
-        ):
-            notify(f"{name!r} is skewed, so it is compared with what is expected on {_SCALES[transform]}.")
         scaled = transformed(level.values, transform)
         fitted, scored = baseline.residuals(scaled) if baseline else (None, scaled)
         return cls(name, unit, transform, level.limit, level.values, scaled, _standard(scored), fitted)
@@ -165,16 +159,6 @@ def fitting_transform(points: pd.DataFrame, *names: str) -> Advice:
     if all((values > 0).all() and _even(np.log10(values)) for values in known.values()):
         return Advice("log", f"{cause}, so logarithms suit best.")
     return Advice("normal_scores", f"{cause}, so normal scores suit best: they keep only the values' order.")
-
-
-def additive_scale(values: np.ndarray, baseline: Baseline) -> str:
-    """The mildest transform that leaves even residuals. On another scale, effects would not add up."""
-    known = ~np.isnan(values)
-    for transform in ("none", "log") if (values[known] > 0).all() else ("none",):
-        scaled = transformed(values, transform)
-        if _even((scaled - baseline.residuals(scaled).fitted)[known]):
-            return transform
-    return "normal_scores"
 
 
 def suggested_columns(points: pd.DataFrame, at_least: int, most: int) -> list[str]:
