@@ -103,7 +103,12 @@ def methods(result: Ranking) -> str:
         "is a smoothed outline of those cells, which covers its own points only."
     )
     opening = f"We searched {result.n_used:,} points {framework}."
-    how = [search, settings.algorithm.description(tested=not result.measure.sampling), _testing(result), *result.statistics_text]
+    how = [
+        search,
+        settings.algorithm.description(tested=not result.measure.sampling),
+        _testing(result),
+        *result.statistics_text,
+    ]
     return " ".join(filter(None, [opening, ranking, *how, outlines]))
 
 
