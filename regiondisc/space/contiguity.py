@@ -37,7 +37,7 @@ class Contiguity(NamedTuple):
         third, eighth = tree.query(xyz, ranks, workers=cores() if size > 5000 else 1)[0].T
         eighth = eighth if size > 1 else np.ones(1)
         extent = 2 * np.linalg.norm(xyz - xyz.mean(axis=0), axis=1).max()
-        lengths = np.sqrt(sum((axis[whole.sources()] - axis[whole.neighbours]) ** 2 for axis in xyz.T))
+        lengths = locations.link_lengths
         longest = np.maximum.reduceat(np.append(lengths, 0), whole.starts[:-1])
         across = line_spacing(whole, longest, eighth, extent)
         reach, ground = (

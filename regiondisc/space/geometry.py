@@ -23,9 +23,7 @@ class Geometry(NamedTuple):
     def of_points(cls, xy: np.ndarray, frame: Frame, used: np.ndarray, max_gap: float | None) -> "Geometry":
         """For the `used` rows of some coordinates."""
         locations = Locations(xy, frame, used)
-        central = sites(
-            locations.xyz, locations.delaunay, np.inf if max_gap is None else frame.chord(max_gap)
-        )
+        central = sites(locations, np.inf if max_gap is None else frame.chord(max_gap))
         if central is not None:
             locations = Locations(xy, frame, used, locations.xy[central[locations.of_row]])
         contiguity = Contiguity.of(locations, max_gap)

@@ -60,6 +60,12 @@ class Locations:
         return delaunay(self.plane)
 
     @cached_property
+    def link_lengths(self) -> np.ndarray:
+        """The straight length of each entry of ``delaunay.neighbours``."""
+        degrees, ends = np.diff(self.delaunay.starts), self.delaunay.neighbours
+        return np.sqrt(sum((np.repeat(axis, degrees) - axis.take(ends)) ** 2 for axis in self.xyz.T.copy()))
+
+    @cached_property
     def equal_area(self) -> np.ndarray:
         """The locations on an equal-area map (Lambert azimuthal, in metres), for laying grids on."""
         if self.view is None:

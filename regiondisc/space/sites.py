@@ -3,12 +3,11 @@
 They are alike because they share a site, so a test that moved them apart would find a region at each one.
 """
 
-from typing import Any
-
 import numpy as np
 
 from ..core.compiled import inlined
 from .graph import Graph
+from .locations import Locations
 
 _STEPS = 2  # distances that are tried for each doubling
 _CLEAR = 3  # steps past the links within sites, nearly a factor of 3, over which few more links may form
@@ -18,24 +17,25 @@ _MOST_IN_A_SITE = 50  # on average: larger clusters are surveys of their own, un
 _TINY = 16  # steps between a site's size and the distance between sites: a factor of 256
 
 
-def sites(xyz: np.ndarray, delaunay: Graph, max_gap: float) -> np.ndarray | None:
+def sites(locations: Locations, max_gap: float) -> np.ndarray | None:
     """For each location, the one that stands for its site; or None if the locations form no sites.
 
     Links are added from the shortest up (single linkage). There are sites if many links form below some
     distance and few for a stretch above it, and the clusters so formed are compact.
     That stretch must end within `max_gap`.
     """
+    xyz, delaunay = locations.xyz, locations.delaunay
     first, second = delaunay.edges()
     if len(first) < _FEWEST_SITES:
         return None
-    squares: Any = sum((axis[first] - axis[second]) ** 2 for axis in xyz.T)
-    steps = np.ceil(np.log2(squares / squares.min()) * _STEPS / 2).astype(np.int16)
+    links = locations.link_lengths[delaunay.sources() < delaunay.neighbours]
+    steps = np.ceil(np.log2(links / links.min()) * _STEPS).astype(np.int16)
     order = np.argsort(steps, kind="stable")
     joins = np.empty(len(order), bool)
     _mark_spanning_tree(first[order], second[order], np.arange(len(xyz), dtype=np.int32), joins)
     tree = order[joins]
     within = np.cumsum(np.bincount(steps[tree]))
-    lengths = np.sqrt(squares.min()) * 2 ** (np.arange(len(within)) / _STEPS)
+    lengths = links.min() * 2 ** (np.arange(len(within)) / _STEPS)
     within, beyond, left = within[:-_CLEAR], within[_CLEAR:] - within[:-_CLEAR], len(xyz) - within[:-_CLEAR]
     between = np.searchsorted(within, len(xyz) - left / 2) - np.arange(len(within))
     ratio = within / np.maximum(beyond, 1)

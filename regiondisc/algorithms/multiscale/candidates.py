@@ -48,7 +48,7 @@ class Candidates:
     def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
         """The largest reward in each stratum, with a row a side."""
         progress(0)
-        return np.array([trees.best.ravel() for _, trees in self._trees(self.stack, sums)])
+        return np.array([trees.best.ravel() for _, trees in self._trees(self.stack, sums, only_best=True)])
 
     def cores(
         self, null: NullDistribution, critical: np.ndarray, free: np.ndarray, power: float = 1
@@ -103,11 +103,14 @@ class Candidates:
         return {int(owner[cell]): core for cell, core in found.items()}
 
     def _trees(
-        self, stack: Stack, sums: np.ndarray, sides: Sequence[int] = ()
+        self, stack: Stack, sums: np.ndarray, sides: Sequence[int] = (), only_best: bool = False
     ) -> Iterator[tuple[int, Trees]]:
         own, window = stack.pooled(sums)
         for side in sides or range(len(self.problem.objective.sides)):
-            yield side, level_sets.grow(stack, own, window, self.problem.objective, side, self._least)
+            yield (
+                side,
+                level_sets.grow(stack, own, window, self.problem.objective, side, self._least, only_best),
+            )
 
     def _strata(self, side: int) -> np.ndarray:
         """For each kind of candidate, each cell's stratum."""

@@ -6,7 +6,7 @@ import numpy as np
 from numba import types
 
 from ...core.compiled import Indices, Matrix, Vector, inlined, typed
-from ...core.objective import OBJECTIVE, POINTS, Objective, Sizing, reward, sized
+from ...core.objective import OBJECTIVE, POINTS, Objective, Sizing, sized
 from .stack import Stack
 
 WINDOWS, LEVEL_SETS = 0, 1  # the two kinds of candidate
@@ -41,14 +41,26 @@ class _Scratch(NamedTuple):
 
 
 def grow(
-    stack: Stack, own: np.ndarray, window: np.ndarray, objective: Objective, side: int, least: np.ndarray
+    stack: Stack,
+    own: np.ndarray,
+    window: np.ndarray,
+    objective: Objective,
+    side: int,
+    least: np.ndarray,
+    only_best: bool = False,
 ) -> Trees:
-    """The trees of one side. On level l, candidates of under ``least[l]`` locations get no reward."""
+    """The trees of one side. On level l, candidates of under ``least[l]`` locations get no reward.
+
+    With `only_best`, nor do those that cannot be the best. That spares most powers, which take half the time.
+    """
+    sizing = objective.sizing
+    whole = own[stack.firsts[-2] :, sizing.weight].sum()
+    most_per_size = 1.000001 * whole ** (sizing.beta - 1) if only_best else np.inf
     cells = len(own)
     order, above = np.empty((2, cells), np.int32)
     trees = Trees(order, above, np.zeros((2, cells)), np.zeros((2, len(least))))
     scratch = _Scratch(np.empty_like(own), np.empty(cells), *np.empty((3, max(cells, _DIGITS + 1)), np.int32))
-    _grow(*objective.arguments(side), stack, own, window, least, scratch, trees)
+    _grow(*objective.arguments(side), stack, own, window, least, most_per_size, scratch, trees)
     return trees
 
 
@@ -112,7 +124,7 @@ def _sort_falling(
     types.void(
         *OBJECTIVE,
         types.NamedTuple((Indices, Indices, Indices, Vector, Vector, Indices, Indices), Stack),
-        *(Matrix, Matrix, Vector),
+        *(Matrix, Matrix, Vector, types.float64),
         types.NamedTuple((Matrix, Vector, Indices, Indices, Indices), _Scratch),
         types.NamedTuple((Indices, Indices, Matrix, Matrix), Trees),
     ),
@@ -126,39 +138,46 @@ def _grow(
     own: np.ndarray,
     window: np.ndarray,
     least: np.ndarray,
+    most_per_size: float,
     scratch: _Scratch,
     trees: Trees,
 ) -> None:
+    """`most_per_size` bounds a reward over its interestingness and its size. Unsigned indices are faster."""
     firsts, starts, neighbours = stack.firsts, stack.starts, stack.neighbours
     totals, held, parent, unsorted, counts = scratch
     order, above, rewards, best = trees
+    weight, width = np.uint32(sizing.weight), np.uint32(own.shape[1])
     for level in range(len(least)):
         first, count = firsts[level], 0
-        for cell in range(first, firsts[level + 1]):
+        for cell in range(np.uint32(first), np.uint32(firsts[level + 1])):
             parent[cell] = order[cell] = -1
-            field = score(window[cell], params) if own[cell, POINTS] > 0 else 0.0
-            if field > 0:
-                above[cell] = np.float32(field).view(np.int32) >> 7  # positive floats sort as their bits do
+            value = score(window[cell], params) if own[cell, POINTS] > 0 else 0.0
+            if value > 0:
+                above[cell] = np.float32(value).view(np.int32) >> 7  # positive floats sort as their bits do
                 unsorted[count] = cell
                 count += 1
-                if stack.window_sizes[cell] >= least[level]:
-                    rewards[WINDOWS, cell] = sized(field, sizing, window[cell])
+                possible = value * window[cell, weight] * most_per_size > best[WINDOWS, level]
+                if possible and stack.window_sizes[cell] >= least[level]:
+                    rewards[WINDOWS, cell] = sized(value, sizing, window[cell])
                     best[WINDOWS, level] = max(best[WINDOWS, level], rewards[WINDOWS, cell])
         _sort_falling(unsorted, count, above, order[first:], counts)
-        for cell in order[first : first + count]:
+        for joining in order[first : first + count]:
+            cell = np.uint32(joining)
             parent[cell], above[cell], held[cell] = cell, -1, stack.sizes[cell]
-            for statistic in range(own.shape[1]):
+            for statistic in range(width):
                 totals[cell, statistic] = own[cell, statistic]
-            for link in range(starts[cell], starts[cell + 1]):
-                other = neighbours[link]
+            for link in range(np.uint32(starts[cell]), np.uint32(starts[cell + 1])):
+                other = np.uint32(neighbours[link])
                 while parent[other] >= 0 and other != cell:
-                    if parent[other] == other:
-                        above[other] = cell
+                    following = np.uint32(parent[other])
+                    if following == other:
+                        above[other], following = cell, cell
                         held[cell] += held[other]
-                        for statistic in range(own.shape[1]):
+                        for statistic in range(width):
                             totals[cell, statistic] += totals[other, statistic]
-                    following = cell if parent[other] == other else parent[other]
                     parent[other], other = cell, following
             if held[cell] >= least[level]:
-                rewards[LEVEL_SETS, cell] = reward(score, params, sizing, totals[cell])
-                best[LEVEL_SETS, level] = max(best[LEVEL_SETS, level], rewards[LEVEL_SETS, cell])
+                value = score(totals[cell], params)
+                if value * totals[cell, weight] * most_per_size > best[LEVEL_SETS, level]:
+                    rewards[LEVEL_SETS, cell] = sized(value, sizing, totals[cell])
+                    best[LEVEL_SETS, level] = max(best[LEVEL_SETS, level], rewards[LEVEL_SETS, cell])

@@ -99,6 +99,6 @@ def _pool(
     for cell in range(len(own)):
         for statistic in range(own.shape[1]):
             total = own[cell, statistic]
-            for link in range(starts[cell], starts[cell + 1]):
-                total += own[neighbours[link], statistic]
+            for link in range(np.uint32(starts[cell]), np.uint32(starts[cell + 1])):  # unsigned is faster
+                total += own[np.uint32(neighbours[link]), statistic]
             window[cell, statistic] = total

@@ -83,3 +83,14 @@ def test_no_cell_or_window_of_a_divided_stack_crosses_a_border(seed):
     assert counts.sum(axis=1) == pytest.approx(stack.window_sizes)
     assert counts[np.arange(len(owner)), owner + 1] == pytest.approx(stack.window_sizes)
     assert counts[:, 0].sum() == 0 and np.mean(stack.base[territory >= 0] >= 0) > 0.8
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_skipping_hopeless_candidates_leaves_the_best_as_it_is(seed):
+    problem = grown(seed, 0)[0]
+    stack = Stack.of(problem.space, range(3))
+    arguments = stack, *stack.pooled(problem.sums), problem.objective, 0, np.full(3, 3.0)
+    assert (
+        level_sets.grow(*arguments, only_best=True).best
+        == np.maximum.reduceat(level_sets.grow(*arguments).rewards, stack.firsts[:-1], axis=1)
+    ).all()
