@@ -26,6 +26,20 @@ def information(case: suite.Case) -> float:
     return float(np.count_nonzero(case.truth >= 0) * divergence)
 
 
+def ours(case: suite.Case) -> dict[str, float]:
+    """Whether the number of regions is right, and F1; for a hot spot, also with the default cold side on."""
+    study, truth = rd.Study(case.points), case.truth >= 0
+    result = study.run(rd.Settings(case.measure, test_together=False))
+    right = len(result.regions) == len(np.unique(case.truth[truth]))
+    scores = {"count right": float(right), "ours": suite.f1(result.labels >= 0, truth)}
+    if isinstance(case.measure, rd.Hotspot) and case.size <= SLOW_PEERS_UP_TO:
+        both = study.run(rd.Settings(case.measure.replace(r_cold=1)))
+        hot = np.isin(both.labels, both.regions.index[both.regions["kind"] == "hot"])
+        scores["lost to the cold side"] = scores["ours"] - suite.f1(hot, truth)
+        scores["any cold spot"] = float((both.regions["kind"] == "cold").any())
+    return scores
+
+
 def against_peers(shapes: Sequence[str], seeds: Sequence[int]) -> Iterator[dict[str, Any]]:
     """A row a map, with everybody's F1."""
     maps = len(shapes) * len(suite.CONTRASTS)
@@ -33,8 +47,7 @@ def against_peers(shapes: Sequence[str], seeds: Sequence[int]) -> Iterator[dict[
         xy, truth = case.points.get_coordinates().to_numpy(), case.truth >= 0
         if number % maps == 0:
             weights = {k: peers.neighbours(xy, k) for k in NEIGHBOURS}
-        result = rd.discover(case.points, case.measure)
-        found = {"ours": result.labels >= 0, "smoother": peers.smoother(xy, case.signal)}
+        found = {"smoother": peers.smoother(xy, case.signal)}
         found |= {f"Gi* {k}": peers.getis_ord(weights[k], case.signal) for k in NEIGHBOURS}
         if case.size <= SLOW_PEERS_UP_TO:
             found["join count"] = peers.join_counts(xy, case.signal)
@@ -45,7 +58,7 @@ def against_peers(shapes: Sequence[str], seeds: Sequence[int]) -> Iterator[dict[
             "sampling": case.sampling,
             "signal": "clear" if information(case) >= CLEAR else "faint",
             "all": "all",
-            "count right": float(len(result.regions) == len(np.unique(case.truth[truth]))),
+            **ours(case),
         } | {name: suite.f1(marked, truth) for name, marked in found.items()}
 
 
@@ -78,8 +91,8 @@ def main() -> None:
         maps = pd.DataFrame(against_peers(shapes, options.seeds))
         best = maps.filter(like="Gi*").mean().idxmax()
         print(f"Mean F1. The error ratio is ours over that of {best}, the best k overall.")
-        ours, theirs = 1 - maps["ours"], 1 - maps[best]
-        error = (ours - theirs * ours.mean() / theirs.mean()).sem() / theirs.mean()
+        own, theirs = 1 - maps["ours"], 1 - maps[best]
+        error = (own - theirs * own.mean() / theirs.mean()).sem() / theirs.mean()
         print(f"Over all maps, its standard error is {error:.3f}.")
         for by in ("all", "signal", "size", "contrast", "sampling", "shape"):
             table = maps.groupby(by)[list(maps.loc[:, "count right":])].mean()

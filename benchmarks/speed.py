@@ -22,11 +22,11 @@ from . import suite
 
 
 def _ours(case: suite.Case) -> Any:
-    return rd.discover(case.points, case.measure, permutations=99)
+    return rd.discover(case.points, case.measure, permutations=99, test_together=False)
 
 
 def _ours_in_degrees(case: suite.Case) -> Any:
-    return rd.discover(case.points.set_crs(4326), case.measure, permutations=99)
+    return rd.discover(case.points.set_crs(4326), case.measure, permutations=99, test_together=False)
 
 
 def _ours_on_patches(case: suite.Case) -> Any:

@@ -95,6 +95,15 @@ def members(labels: np.ndarray, count: int) -> list[np.ndarray]:
 
 
 @inlined
+def root(parent: np.ndarray, node: int) -> int:
+    """The root of a node in a union-find forest, whose paths it shortens."""
+    while parent[node] != node:
+        parent[node] = parent[parent[node]]
+        node = parent[node]
+    return node
+
+
+@inlined
 def _spread(
     starts: np.ndarray, neighbours: np.ndarray, through: np.ndarray, labels: np.ndarray, queue: np.ndarray
 ) -> None:

@@ -6,7 +6,7 @@ They are alike because they share a site, so a test that moved them apart would 
 import numpy as np
 
 from ..core.compiled import inlined
-from .graph import Graph
+from .graph import Graph, root
 from .locations import Locations
 
 _STEPS = 2  # distances that are tried for each doubling
@@ -60,18 +60,9 @@ def _central(xyz: np.ndarray, site: np.ndarray, widest: float) -> np.ndarray | N
 
 
 @inlined
-def _root(parent: np.ndarray, node: int) -> int:
-    """The root of a node in a union-find forest, whose paths it shortens."""
-    while parent[node] != node:
-        parent[node] = parent[parent[node]]
-        node = parent[node]
-    return node
-
-
-@inlined
 def _mark_spanning_tree(first: np.ndarray, second: np.ndarray, parent: np.ndarray, joins: np.ndarray) -> None:
     """Kruskal's algorithm, on edges in rising order of length."""
     for edge in range(len(first)):
-        one, other = _root(parent, first[edge]), _root(parent, second[edge])
+        one, other = root(parent, first[edge]), root(parent, second[edge])
         joins[edge] = one != other
         parent[max(one, other)] = min(one, other)

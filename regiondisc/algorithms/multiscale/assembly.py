@@ -15,7 +15,7 @@ from .edges.refinement import Drawing, EdgeRefinement
 
 PASSES = 4
 BACKGROUND = 0.75  # of the points: what covers more is the map's plain background
-FRINGE = 0.3  # of its border: a piece that shares more with a stronger region is only that region's fringe
+FRINGE = 0.2  # of its border: a piece that shares more with a stronger region is only that region's fringe
 KEEP = 0.85  # of the best reward that a higher cut of an outline would give
 
 

@@ -9,14 +9,12 @@ from scipy import ndimage
 from ....space.graph import Graph
 from . import network
 from .evidence import Evidence
+from .places import separate_places
 from .groups import Group
 from .raster import Window
 
 EVEN = -0.2  # the log odds at the edge when β is 1; F1 is best a little under even odds
 MEMBER_SLACK = 1.0  # a member of a pattern ends a region only where its own log odds are this far under even
-JOIN = 0.55  # the log odds over which ground joins what lies on either side of it, at β = 1
-JOIN_PER_BETA = 3.0  # how far a rise of 1 in β lowers that
-FEWEST = 3  # locations inside, for a place of its own
 
 
 class Drawing(NamedTuple):
@@ -60,7 +58,7 @@ def draw_by_network(group: Group, background: np.ndarray) -> Drawing | None:
             np.minimum(heights, own + MEMBER_SLACK),
             np.minimum(ground, own_ground + MEMBER_SLACK),
         )
-    places = _places(window, heights > 0, ground - JOIN + JOIN_PER_BETA * (beta - 1))
+    places = separate_places(window, evidence.at(window.sums)[0], heights > 0, ground, beta)
     return Drawing(window.locations, window.graph, heights, places, (odds > 0) & (heights <= 0))
 
 
@@ -69,22 +67,3 @@ def _members(group: Group, gradient: np.ndarray, background: np.ndarray) -> list
     alone = [gradient * (np.arange(len(gradient)) == place) for place in group.problem.objective.members]
     members = [evidence for each in alone if each.any() and (evidence := group.evidence(each, background))]
     return members if len(members) > 1 else []
-
-
-def _places(window: Window, inside: np.ndarray, ground: np.ndarray) -> np.ndarray:
-    """Number the sets of locations whose links run over positive `ground`, if enough of each are `inside`.
-
-    A location that is inside, but in no such set, joins the nearest. The others get -1.
-    """
-    graph = window.graph
-    piece = graph.keeping(_lowest_on_links(window, ground) > 0).pieces(np.zeros(graph.nodes, np.int32))
-    large = np.bincount(piece, inside) >= FEWEST
-    return graph.spread(np.where(large, np.cumsum(large) - 1, -1)[piece], inside)
-
-
-def _lowest_on_links(window: Window, image: np.ndarray) -> np.ndarray:
-    """For each link of the window's graph, the image's lowest value at three places along it."""
-    places = window.grid.places.astype(np.float32)
-    one, other = places[window.graph.sources()].T, places[window.graph.neighbours].T
-    along = [(one * weight + other * (4 - weight)) / 4 for weight in (1, 2, 3)]
-    return np.min([ndimage.map_coordinates(image, each, order=1, mode="nearest") for each in along], axis=0)
