@@ -146,6 +146,7 @@ def _grow(
     firsts, starts, neighbours = stack.firsts, stack.starts, stack.neighbours
     totals, held, parent, unsorted, counts = scratch
     order, above, rewards, best = trees
+    cell: Any
     weight, width = np.uint32(sizing.weight), np.uint32(own.shape[1])
     for level in range(len(least)):
         first, count = firsts[level], 0

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from ....space.graph import Graph
 from . import network
 from .evidence import Evidence
-from .places import separate_places
 from .groups import Group
-from .raster import Window
+from .places import separate_places
 
 EVEN = -0.2  # the log odds at the edge when β is 1; F1 is best a little under even odds
 MEMBER_SLACK = 1.0  # a member of a pattern ends a region only where its own log odds are this far under even
