@@ -11,7 +11,6 @@ from .raster import Window
 # the highest log odds in the lesser place. A background counts as fully rolling from this autocorrelation on.
 SADDLE, ROLLING = 0.42, 0.05
 JOIN_PER_BETA = 3.0  # what a rise of 1 in β adds to the log odds of a join
-FEWEST = 3  # locations inside, for a place of its own
 
 
 def separate_places(
@@ -19,7 +18,7 @@ def separate_places(
 ) -> np.ndarray:
     """Number the sets of a window's locations that are joined by links over positive `ground`.
 
-    A set needs several locations `inside`. Those inside that are in no such set join the nearest, and the
+    A set needs a location `inside`. Those inside that have no such link join the nearest set, and the
     others get -1. `ratios` are the locations' own evidence, which shows whether the background rolls.
     """
     graph, places = window.graph, window.grid.places
@@ -28,10 +27,10 @@ def separate_places(
     falling = np.flatnonzero(saddles > 0)
     falling = falling[np.argsort(-saddles[falling])]
     share = SADDLE * np.clip(_autocorrelation(ratios, first, second, ~inside) / ROLLING, 0, 1)
-    basin = np.arange(graph.nodes, dtype=np.int32)
-    _watershed(first[falling], second[falling], saddles[falling], share, basin, np.zeros(graph.nodes))
-    large = np.bincount(basin, inside) >= FEWEST
-    return graph.spread(np.where(large, np.cumsum(large) - 1, -1)[basin], inside)
+    basin, peaks = np.arange(graph.nodes, dtype=np.int32), np.zeros(graph.nodes)
+    _watershed(first[falling], second[falling], saddles[falling], share, basin, peaks)
+    used = np.bincount(basin, inside & (peaks[basin] > 0)) > 0
+    return graph.spread(np.where(used, np.cumsum(used) - 1, -1)[basin], inside)
 
 
 def _autocorrelation(values: np.ndarray, first: np.ndarray, second: np.ndarray, among: np.ndarray) -> float:
