@@ -19,6 +19,8 @@ _FEWEST_PAIRS = 10  # in a bin
 _AMPLE_PAIRS = 2000  # more in a bin give it no more weight: their locations repeat
 _LEAST_SEMIVARIANCE = 0.003  # of the variance: smaller ones weigh no more
 _MOST_STEPS = 10_000  # SciPy's own limit is too low for very smooth fields, whose models are much alike
+_TRIALS = 3  # surrogates by which a fit is corrected
+_SHORT_RANGE = 0.8  # the semivariance up to which it is; beyond that, a few surrogates say too little
 _WHITE_NOISE = Covariance(1.0, np.empty(0), np.empty(0))
 _LATENT = np.linspace(-6, 6, 1201)
 _ORDERS = np.arange(41)
@@ -69,21 +71,35 @@ class Variography:
         return self._fits.get(fingerprint(scores), lambda: self._fit(scores))
 
     def _fit(self, scores: np.ndarray) -> Covariance:
-        known = np.sort(scores[~np.isnan(scores)])
-        if not len(known) or known[0] == known[-1]:
+        known = np.flatnonzero(~np.isnan(scores))
+        ordered = np.sort(scores[known])
+        if not len(known) or ordered[0] == ordered[-1]:
             return _WHITE_NOISE
-        first, second, octaves, bins = self._pairs
-        halves = (scores[first] - scores[second]) ** 2 / (2 * known.var())
-        usable = ~np.isnan(halves)
-        pairs, octave_sums, totals = (
-            np.bincount(bins, each) for each in (usable, usable * octaves, np.nan_to_num(halves))
-        )
-        full = pairs >= _FEWEST_PAIRS
+        usable = ~np.isnan(scores[self._pairs[0]] + scores[self._pairs[1]])
+        first, second, octaves, bins = (each[usable] for each in self._pairs)
+        full = np.bincount(bins) >= _FEWEST_PAIRS
         if full.sum() < 3:
             return _WHITE_NOISE
-        pairs = pairs[full]
-        lags, observed = 2 ** (octave_sums[full] / pairs), totals[full] / pairs
-        semivariances = _latent_semivariances(observed, known)
+        pairs = np.bincount(bins)[full]
+        lags = 2 ** (np.bincount(bins, octaves)[full] / pairs)
+
+        def variogram(values: np.ndarray) -> np.ndarray:
+            return np.bincount(bins, (values[first] - values[second]) ** 2)[full] / (
+                2 * pairs * ordered.var()
+            )
+
+        observed, rng = variogram(scores), np.random.default_rng(0)
+        target = _latent_semivariances(observed, ordered)
+        covariance, drawn, surrogate = self._nested(lags, pairs, target), [], scores.copy()
+        for _ in range(_TRIALS):  # on a map of limited size, surrogates come out rougher than their model
+            surrogate[known[np.argsort(covariance.simulate(self.coordinates, rng)[known])]] = ordered
+            drawn.append(variogram(surrogate))
+        achieved = _latent_semivariances(np.mean(drawn, axis=0), ordered)
+        shortfall = np.clip(target / np.maximum(achieved, _LEAST_SEMIVARIANCE**2), 0.25, 1)
+        return self._nested(lags, pairs, target * np.where(target < _SHORT_RANGE, shortfall, 1))
+
+    def _nested(self, lags: np.ndarray, pairs: np.ndarray, semivariances: np.ndarray) -> Covariance:
+        """The nested model that fits a variogram best."""
         spacings = 2 ** np.arange(np.log2(lags[0]) + 1, np.log2(lags[-1]) + 1)
         models = np.column_stack([np.ones(len(lags)), 1 - correlations(lags, spacings)])
         weights = np.sqrt(np.minimum(pairs, _AMPLE_PAIRS))
@@ -92,9 +108,9 @@ class Variography:
             relative = weights / np.maximum(fitted, _LEAST_SEMIVARIANCE)
             variances = nnls(models * relative[:, None], semivariances * relative, maxiter=_MOST_STEPS)[0]
             fitted = models @ variances
+        variances[1:] *= 1 - correlations(self._distances, spacings).mean(axis=0)  # what lies within the map
         if not variances.any():
             return _WHITE_NOISE
-        variances[1:] *= 1 - correlations(self._distances, spacings).mean(axis=0)  # what lies within the map
         variances /= variances.sum()
         return Covariance(variances[0], spacings[variances[1:] > 0], variances[1:][variances[1:] > 0])
 
