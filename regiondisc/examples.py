@@ -55,8 +55,8 @@ EXAMPLES: Mapping[str, Example] = {
         ),
         _on(
             "kola",
-            "Where chromium and phosphorus rise together in the Kola soils",
-            measures.Correlation("Cr", "P", sign="positive", transform="normal_scores"),
+            "Where sodium and phosphorus rise together in the Kola soils",
+            measures.Correlation("Na", "P", th=0.4, sign="positive", transform="normal_scores"),
         ),
         _on("volcanoes", "Belts of volcanoes in one tectonic setting", measures.Purity("setting", eta=6)),
         _on(
