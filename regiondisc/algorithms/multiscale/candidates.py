@@ -17,6 +17,7 @@ from .level_sets import LEVEL_SETS, WINDOWS, Trees
 from .stack import Stack
 
 WINDOW = 8  # about how many cells a cell and its neighbours make
+MOST_WINDOWS = 32  # taken as cores in one pass; each costs a walk over the whole map
 OVERLAP = 0.4  # of a candidate's locations must lie in an outline, for it to be that outline's core
 
 
@@ -69,11 +70,12 @@ class Candidates:
             left[core.locations] = False
         for side, trees in grown:
             strength = self._strength(trees, side, null, critical)[WINDOWS]
-            while np.isfinite(strength).any():
+            for _ in range(MOST_WINDOWS if np.isfinite(strength).any() else 0):
                 strength[self.stack.pooled((free & ~left)[:, None] * 1.0)[1][:, 0] > 0] = -np.inf
-                if np.isfinite(strength[cell := int(strength.argmax())]):
-                    cores.append(self._window(self.stack, trees, side, cell, free))
-                    left[cores[-1].locations] = False
+                if not np.isfinite(strength[cell := int(strength.argmax())]):
+                    break
+                cores.append(self._window(self.stack, trees, side, cell, free))
+                left[cores[-1].locations] = False
         return cores
 
     def best_in(

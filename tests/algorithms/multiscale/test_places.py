@@ -137,3 +137,11 @@ def test_a_hot_spots_marginal_reward_is_zero_at_the_share_that_calculus_gives(et
     objective = rd.Study(points).prepare(rd.Settings(HOT.replace(eta=eta), beta=beta)).problem.objective
     gradient = marginal_reward(objective, 0, np.array([100.0, 70]))
     assert -gradient[0] / gradient[1] == pytest.approx(0.7 - beta / eta * (0.7 - 1.5 * 0.25), abs=1e-3)
+
+
+def test_a_weak_region_is_drawn_whole_on_a_map_with_a_far_stronger_one():
+    rng = np.random.default_rng(0)
+    xy = rng.random((40_000, 2))
+    strong, weak = disc(xy, (0.3, 0.3), 0.15), disc(xy, (0.8, 0.8), 0.08)
+    points = table(xy, a=rng.random(40_000) < np.select([strong, weak], [0.95, 0.3], 0.03))
+    assert f1(rd.discover(points, HOT, permutations=0).labels == 1, weak) > 0.9

@@ -12,17 +12,19 @@ from .evidence import Evidence, marginal_reward, pattern
 from .raster import MOST_PIXELS, Grid, Window, margin, pixels_in
 
 ALIKE = 0.75  # of their mean interestingness, which an even mixture of two like regions keeps
+WEAKEST = 0.3  # of the stronger one's interestingness: beside it, a weaker region would look like background
 DENSITIES = 10  # the cores of a group are sampled as densely as its first, within this factor
 SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
 
 
 def alike(objective: Objective, side: int, one: np.ndarray, other: np.ndarray) -> bool:
-    """Whether two regions, given by their sums, stand out for the same thing."""
+    """Whether two regions, given by their sums, stand out for the same thing, and about as far."""
     size = min(one[POINTS], other[POINTS])
     one, other = (each * size / each[POINTS] for each in (one, other))
     first, second, mixed = objective.interestingness(np.array([one, other, (one + other) / 2]), side)
     patterns = [pattern(objective, side, each) for each in (one, other)]
-    return mixed >= ALIKE * (first + second) / 2 and patterns[0] == patterns[1]
+    comparable = min(first, second) >= WEAKEST * max(first, second)
+    return comparable and mixed >= ALIKE * (first + second) / 2 and patterns[0] == patterns[1]
 
 
 @dataclass(frozen=True, eq=False)
