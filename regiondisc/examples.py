@@ -55,8 +55,8 @@ EXAMPLES: Mapping[str, Example] = {
         ),
         _on(
             "kola",
-            "Where sodium and phosphorus rise together in the Kola soils",
-            measures.Correlation("Na", "P", th=0.4, sign="positive", transform="normal_scores"),
+            "Where cobalt and calcium rise together in the Kola soils",
+            measures.Correlation("Co", "Ca", th=0.4, sign="positive", transform="normal_scores"),
         ),
         _on("volcanoes", "Belts of volcanoes in one tectonic setting", measures.Purity("setting", eta=6)),
         _on(
