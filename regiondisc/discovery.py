@@ -131,7 +131,7 @@ def evaluate(
         tally, used = study.tally(settings.measure, settings.adjust_for, settings.background)
     for notice in notices:
         notify(notice)
-    space, outlines, _ = study.geometry(used)
+    space, outlines, _ = study.geometry(used, None, tally.apart)
     scored = Scored(
         points, space, outlines, settings.measure, tally, objective(settings.measure, tally, settings.beta)
     )

@@ -86,11 +86,15 @@ class Study:
         self._geometries, self._prepared = Recent(3), Recent(1 if len(points) > 200_000 else 4)
         self._adjustments = Recent(1 if len(points) > 200_000 else 3)
 
-    def geometry(self, used: np.ndarray | None = None, max_gap: float | None = None) -> Geometry:
+    def geometry(
+        self, used: np.ndarray | None = None, max_gap: float | None = None, apart: np.ndarray | None = None
+    ) -> Geometry:
         """The geometry of the `used` rows; by default, of all that have a location."""
         used = np.isfinite(self.xy).all(axis=1) if used is None else used
-        key = np.packbits(used).tobytes(), max_gap
-        return self._geometries.get(key, lambda: Geometry.of_points(self.xy, self.frame, used, max_gap))
+        key = np.packbits(used).tobytes(), max_gap, None if apart is None else np.packbits(apart).tobytes()
+        return self._geometries.get(
+            key, lambda: Geometry.of_points(self.xy, self.frame, used, max_gap, apart)
+        )
 
     def tally(
         self, measure: Measure, adjust_for: Sequence[str] = (), background: float | None = None
@@ -129,7 +133,7 @@ class Study:
         measure = settings.measure.for_search()
         with collect_notices() as notices:
             tally, used = self.tally(measure, settings.adjust_for, settings.background)
-            geometry = self.geometry(used, settings.max_gap)
+            geometry = self.geometry(used, settings.max_gap, tally.apart)
             space = geometry.space
             most = settings.max_points or (
                 _sample_size(used.sum(), settings.min_points) if measure.sampling else np.inf

@@ -78,6 +78,8 @@ class Tally:
         The one or two arrays whose geography the null model "surrogate" keeps.
     parts
         What the null model "independent" draws apart.
+    apart
+        A mask of rows that are no repeat visits of the others, however close: those of another layer.
     """
 
     columns: Sequence[np.ndarray]
@@ -93,6 +95,7 @@ class Tally:
     expected: Sequence[np.ndarray] = ()
     variables: Sequence[np.ndarray] = ()
     parts: Parts | None = None
+    apart: np.ndarray | None = None
 
     @cached_property
     def totals(self) -> np.ndarray:

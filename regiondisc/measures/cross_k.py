@@ -76,7 +76,15 @@ class CrossK(Supported):
             notify(f"No {self.a.name!r} has a neighbour within {self._reach(points)}. Raise the distance.")
         params = [b.prior, self.th, self.eta, self.support]
         by_pairs = [*params, np.nanmean(statistics[2])]
-        return Tally(statistics, [*params, 0], (), self.support or 1, _Pair(a, b), search_params=by_pairs)
+        is_b = b.holds == 1
+        return Tally(
+            statistics,
+            [*params, 0],
+            least=self.support or 1,
+            context=_Pair(a, b),
+            search_params=by_pairs,
+            apart=None if np.any(a.holds[is_b] == 1) else is_b,  # or a close pair would move as one site
+        )
 
     @staticmethod
     def score(sums: np.ndarray, params: np.ndarray) -> float:

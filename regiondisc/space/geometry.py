@@ -20,12 +20,24 @@ class Geometry(NamedTuple):
     max_gap: float
 
     @classmethod
-    def of_points(cls, xy: np.ndarray, frame: Frame, used: np.ndarray, max_gap: float | None) -> "Geometry":
-        """For the `used` rows of some coordinates."""
+    def of_points(
+        cls,
+        xy: np.ndarray,
+        frame: Frame,
+        used: np.ndarray,
+        max_gap: float | None,
+        apart: np.ndarray | None = None,
+    ) -> "Geometry":
+        """For the `used` rows of some coordinates. Rows marked `apart` form no sites with the others."""
         locations = Locations(xy, frame, used)
         central = sites(locations, np.inf if max_gap is None else frame.chord(max_gap))
         if central is not None:
-            locations = Locations(xy, frame, used, locations.xy[central[locations.of_row]])
+            site = np.where(used, central[locations.of_row], -1)
+            site_xy = locations.xy[site]
+            if apart is not None:
+                _, first, group = np.unique(2 * site + apart, return_index=True, return_inverse=True)
+                site_xy = xy[first[group]]
+            locations = Locations(xy, frame, used, site_xy)
         contiguity = Contiguity.of(locations, max_gap)
         space = Space(locations, contiguity.graph, contiguity.ground)
         return cls(space, PointOutlines(locations, contiguity), contiguity.max_gap)

@@ -86,3 +86,13 @@ def test_the_suggested_distance_is_that_of_the_pattern():
     is_well = np.arange(600) < 300
     points = table(np.vstack([wells, farms]), a=is_well, b=~is_well)
     assert 500 < rd.CrossK.suggest(points).distance < 2000
+
+
+def test_a_farm_right_beside_a_well_is_a_neighbour_and_no_repeat_visit():
+    rng = np.random.default_rng(0)
+    wells, farms = 200_000 * rng.random((2, 300, 2))
+    paired = wells[:, 0] < 60_000
+    farms[paired] = wells[paired] + rng.uniform(-10, 10, (paired.sum(), 2))
+    points = table(np.vstack([wells, farms]), a=np.arange(600) < 300, b=np.arange(600) >= 300)
+    result = rd.discover(points, rd.CrossK("a", "b", 500), permutations=19)
+    assert result.regions["p_together"][0] <= 0.05 and (result.labels[:300][paired] == 0).mean() > 0.7
