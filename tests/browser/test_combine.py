@@ -76,7 +76,7 @@ def test_odd_names_and_values_stay_text(dashboard, tmp_path):
 
 
 @pytest.mark.skipif("REGIONDISC_REAL_DATA" not in os.environ, reason="REGIONDISC_REAL_DATA is not set")
-def test_eruptions_become_groups_of_violent_or_quiet_volcanoes(dashboard):
+def test_eruptions_are_reduced_to_volcanoes_and_searched(dashboard):
     dashboard.open("data").upload(Path(os.environ["REGIONDISC_REAL_DATA"], "gvp_eruptions_4.8.6.csv"))
     dashboard.go("Combine").click("Reduce repeat samples").choose("Keep the", "maximum")
     assert "Reduced 11,095 rows to 930 sites" in dashboard.text()
@@ -84,7 +84,9 @@ def test_eruptions_become_groups_of_violent_or_quiet_volcanoes(dashboard):
         "Question", "unusually common, or unusually rare"
     )
     dashboard.choose("Class", "VEI").choose("Test", "is above").fill("Cut", 3)
-    assert "VEI > 3" in " ".join(dashboard.table("ranking")[1])
+    assert (
+        "VEI > 3" in dashboard.text() and "728 points" in dashboard.page.locator(".st-key-found").inner_text()
+    )
 
 
 def test_a_join_lists_its_unmatched_keys(dashboard, tmp_path):

@@ -94,7 +94,7 @@ def test_the_app_opens_on_kola_solved():
 @pytest.mark.parametrize("key", MEASURES)
 def test_each_measure_shows_its_example_in_every_view_and_its_controls_change_nothing(key):
     example = EXAMPLES[key]
-    settings = example.settings.replace(permutations=19)
+    settings = example.settings.replace(permutations=99)
     visit = Visit(settings, example.layer()).open(more=True)
     assert visit.ask(state.current_settings) == settings
     assert visit.job.value.sentence(0) in visit.text().replace("\u2060", "")
