@@ -20,6 +20,8 @@ from .shared.class_members import suggested_classes
 from .shared.common_parameters import strength_weight
 
 _EXPOSURE = 2  # its place in the sums of an adjusted search
+# Of the prior. Where less is expected, most points could hardly show the class, and only pad a cold spot.
+_LEAST_EXPECTED = 0.5
 
 
 def _weight(side: str) -> Any:
@@ -106,10 +108,11 @@ class Hotspot(Measure):
         own = own_params(params)
         cold, hot, eta = params[own], params[own + 1], params[own + 2]
         r_hot, r_cold = params[own + 3], params[own + 4]
-        share = max(0.0, min(sums[1], sums[0])) / exposure_of(sums, params, 0)
+        exposure = exposure_of(sums, params, 0)
+        share = max(0.0, min(sums[1], sums[0])) / exposure
         if share > hot + ROUNDING and hot < 1:
             return r_hot * power((share - hot) / (1 - hot), eta)
-        if share < cold - ROUNDING:
+        if share < cold - ROUNDING and exposure >= _LEAST_EXPECTED * sums[0]:
             return r_cold * power((cold - share) / cold, eta)
         return 0.0
 
@@ -134,7 +137,8 @@ class Hotspot(Measure):
         share, usual = region.sums[1] / region.sums[0], self._usual(region)
         if share > self.gamma2 * usual + ROUNDING:
             return "hot"
-        return "cold" if share < self.gamma1 * usual - ROUNDING else "neither"
+        can_be_cold = usual >= _LEAST_EXPECTED * region.tally.context.priors[0]
+        return "cold" if can_be_cold and share < self.gamma1 * usual - ROUNDING else "neither"
 
     def pattern(self, region: Region) -> str:
         return wording.frequency(self.cls, self._kind(region) == "hot") if region.interestingness else ""

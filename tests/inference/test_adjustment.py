@@ -1,5 +1,8 @@
 """Allowing for covariates and a regional trend."""
 
+import os
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -179,3 +182,25 @@ def test_other_columns_are_ranked_by_what_they_explain_and_places_do_not_compete
     found = rd.evaluate(points, rd.Hotspot("a"), np.where(x < 0.3, 0, -1)).contrasts(0).set_index("column")
     assert list(found.index) == ["rock", "noise"]
     assert found["explained"]["rock"] > 0.85 and found["explained"]["noise"] < 0.05
+
+
+def test_no_cold_spot_lies_where_the_class_is_expected_to_be_rare():
+    points = wells()[0]
+    labels = np.select([points.geometry.x < 0.1, points.geometry.x > 0.95], [0, 1], -1)
+    points["a"] &= (labels < 0) & ((points["rock"] == "granite") | (points["noise"] > 0.5))
+    kinds = rd.evaluate(points, rd.Hotspot("a"), labels, adjust_for=["rock"]).regions
+    assert kinds["kind"].to_dict() == {0: "cold", 1: "neither"} and kinds["reward"][1] == 0
+
+
+@pytest.mark.skipif("REGIONDISC_REAL_DATA" not in os.environ, reason="needs the real surveys")
+def test_in_bangladesh_depth_explains_the_barisal_cold_spot_but_not_the_arsenic_belt():
+    points = rd.read_points(Path(os.environ["REGIONDISC_REAL_DATA"], "bgs_bangladesh_NationalSurveyData.csv"))
+    study, settings = rd.Study(points), rd.Settings(rd.Hotspot(rd.above("As", 50)))
+    plain, xy = study.run(settings), points.get_coordinates().to_numpy()
+    barisal, belt = (
+        np.bincount(plain.labels[disc(xy, centre, 0.25) & (plain.labels >= 0)]).argmax()
+        for centre in ((90.3, 22.3), (90.7, 23.3))
+    )
+    assert plain.contrasts(barisal)["column"][0] == "WELL_DEPTH"
+    fates = study.run(settings.replace(adjust_for=["WELL_DEPTH"])).survival(plain)["fate"]
+    assert (fates[barisal], fates[belt]) == ("goes", "stays")
