@@ -11,8 +11,9 @@ from .locations import Locations
 
 _STEPS = 2  # distances that are tried for each doubling
 _CLEAR = 3  # steps past the links within sites, nearly a factor of 3, over which few more links may form
-_RATIO = 3  # links within sites must outnumber those this many times; among scattered points it is 1/7
-_FEWEST_LINKS, _FEWEST_SITES = 5, 25
+_RATIO = 10  # links within sites must outnumber those this many times; among scattered points it is 1/7
+_FEWEST_SITES = 25
+_LONGEST = 0.01  # of the map's extent, for a link within a site: longer ones join a chain of volcanoes, say
 _MOST_IN_A_SITE = 50  # on average: larger clusters are surveys of their own, unless they are tiny
 _TINY = 16  # steps between a site's size and the distance between sites: a factor of 256
 
@@ -39,8 +40,9 @@ def sites(locations: Locations, max_gap: float) -> np.ndarray | None:
     within, beyond, left = within[:-_CLEAR], within[_CLEAR:] - within[:-_CLEAR], len(xyz) - within[:-_CLEAR]
     between = np.searchsorted(within, len(xyz) - left / 2) - np.arange(len(within))
     ratio = within / np.maximum(beyond, 1)
-    possible = (ratio >= _RATIO) & (within >= _FEWEST_LINKS) & (left >= _FEWEST_SITES) & (2 * beyond < left)
+    possible = (ratio >= _RATIO) & (left >= _FEWEST_SITES) & (2 * beyond < left)
     possible &= (lengths[_CLEAR:] <= max_gap) & ((len(xyz) <= _MOST_IN_A_SITE * left) | (between >= _TINY))
+    possible &= lengths[:-_CLEAR] <= _LONGEST * np.linalg.norm(np.ptp(xyz, axis=0))
     if not possible.any():
         return None
     step = np.argmax(ratio * possible)
@@ -50,10 +52,10 @@ def sites(locations: Locations, max_gap: float) -> np.ndarray | None:
 
 
 def _central(xyz: np.ndarray, site: np.ndarray, widest: float) -> np.ndarray | None:
-    """The location nearest the middle of each one's site; None if sites are typically wider than `widest`."""
+    """The location nearest the middle of each one's site; None if many sites are wider than `widest`."""
     sizes = np.bincount(site)
     offsets = np.sqrt(sum((axis - (np.bincount(site, axis) / sizes)[site]) ** 2 for axis in xyz.T))
-    if np.median(offsets[sizes[site] > 1]) > widest / 2:  # stretches of a line, say
+    if np.quantile(offsets[sizes[site] > 1], 0.9) > widest / 2:  # stretches of a line, say
         return None
     order = np.lexsort([offsets, site])
     return order[np.cumsum(sizes) - sizes][site]

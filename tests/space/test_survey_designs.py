@@ -62,3 +62,9 @@ def test_scattered_points_form_no_sites(seed):
     size = [40, 300, 3000, 10_000][seed % 4]
     xy = locations(np.random.default_rng(seed), size, "clustered" if seed % 3 else "uniform")
     assert rd.Study(table(xy)).geometry().space.size == size
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_natural_chains_and_clusters_are_no_sites(seed):
+    volcanoes = rd.sample("volcanoes").sample(150 + 120 * seed, random_state=seed)
+    assert rd.Study(volcanoes).geometry().space.size == len(volcanoes.get_coordinates().drop_duplicates())

@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,17 +39,22 @@ class Candidates:
         self.stack = Stack.of(problem.space, depths)
         self._least = np.maximum(self.scales / 2, problem.min_points)
         self._level = np.repeat(np.arange(len(depths)), np.diff(self.stack.firsts))
+        self._observed: np.ndarray | None = None
 
     def of(self, problem: Problem) -> "Candidates":
         """The candidates of another problem on the same locations. They share the cells."""
         other = copy.copy(self)
-        other.problem = problem
+        other.problem, other._observed = problem, None
         return other
+
+    @property
+    def _sides(self) -> range:
+        return range(len(self.problem.objective.sides))
 
     def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
         """The largest reward in each stratum, with a row a side."""
         progress(0)
-        return np.array([trees.best.ravel() for _, trees in self._trees(self.stack, sums, only_best=True)])
+        return np.array([trees.best.ravel() for trees in self._grown(self.stack, sums, self._sides, True)])
 
     def cores(
         self, null: NullDistribution, critical: np.ndarray, free: np.ndarray, power: float = 1
@@ -59,8 +64,8 @@ class Candidates:
         A level set's gain is its reward less twice the null median, which hardly moves with the seed.
         A `power` of it under 1 favours several small sets over one that holds them all.
         """
-        grown, ranked = list(self._trees(self.stack, self.problem.sums * free[:, None])), []
-        for side, trees in grown:
+        grown, ranked = self._trees(self.stack, self.problem.sums * free[:, None], self._sides), []
+        for side, trees in enumerate(grown):
             rewards, strata = trees.rewards[LEVEL_SETS], self._strata(side)[LEVEL_SETS]
             gains = np.maximum(rewards - 2 * null.median[strata], rewards / 1e6) ** power
             chosen = self._level_sets(self.stack, trees, side, gains * (rewards > critical[strata]), free)
@@ -68,7 +73,7 @@ class Candidates:
         cores, left = _disjoint(sorted(ranked, key=lambda each: -each[1]), len(free)), free.copy()
         for core in cores:
             left[core.locations] = False
-        for side, trees in grown:
+        for side, trees in enumerate(grown):
             strength = self._strength(trees, side, null, critical)[WINDOWS]
             for _ in range(MOST_WINDOWS if np.isfinite(strength).any() else 0):
                 strength[self.stack.pooled((free & ~left)[:, None] * 1.0)[1][:, 0] > 0] = -np.inf
@@ -87,7 +92,7 @@ class Candidates:
         So no outline can lean on another, and none is tested on more than the search could have picked.
         """
         stack, owner = self.stack.divided(self.problem.space.graph.spread(labels, free))
-        [(_, trees)] = self._trees(stack, self.problem.sums, [side])
+        [trees] = self._trees(stack, self.problem.sums, [side])
         inside, windows_inside = stack.pooled((labels >= 0)[:, None] * 1.0)
         shared, sizes = level_sets.totals(trees, np.column_stack([inside, stack.sizes])).T
         strength = self._strength(trees, side, null, critical)
@@ -104,15 +109,24 @@ class Candidates:
         }
         return {int(owner[cell]): core for cell, core in found.items()}
 
-    def _trees(
-        self, stack: Stack, sums: np.ndarray, sides: Sequence[int] = (), only_best: bool = False
-    ) -> Iterator[tuple[int, Trees]]:
+    def _grown(self, stack: Stack, sums: np.ndarray, sides: Iterable[int], only_best: bool) -> list[Trees]:
         own, window = stack.pooled(sums)
-        for side in sides or range(len(self.problem.objective.sides)):
-            yield (
-                side,
-                level_sets.grow(stack, own, window, self.problem.objective, side, self._least, only_best),
-            )
+        objective = self.problem.objective
+        return [
+            level_sets.grow(stack, own, window, objective, side, self._least, only_best) for side in sides
+        ]
+
+    def _trees(self, stack: Stack, sums: np.ndarray, sides: Sequence[int]) -> list[Trees]:
+        """The candidates of a part of the map, with no reward over the whole map's best in its stratum.
+
+        Cutting a map along edges that were drawn from its data could otherwise flatter a candidate.
+        """
+        if self._observed is None:
+            self._observed = self.maxima(self.problem.sums, Progress()).ravel()
+        grown = self._grown(stack, sums, sides, False)
+        for side, trees in zip(sides, grown, strict=True):
+            np.minimum(trees.rewards, self._observed[self._strata(side)], out=trees.rewards)
+        return grown
 
     def _strata(self, side: int) -> np.ndarray:
         """For each kind of candidate, each cell's stratum."""

@@ -7,6 +7,7 @@ import regiondisc as rd
 from benchmarks import crowded, suite
 from benchmarks.scores import hull_fill, jaccard, panoptic_quality
 from regiondisc.algorithms.multiscale.edges.evidence import Evidence, marginal_reward
+from regiondisc.core.parallel import Progress
 from tests.planting import disc, f1, is_contiguous, planted, raised, table
 
 HOT = rd.Hotspot("a", r_cold=0)
@@ -109,7 +110,7 @@ def test_each_region_holds_its_own_core_which_earns_its_p_value(seed):
     assert len(result.regions) > 1 and is_contiguous(points, result)
     assert (result.labels[tested] == result.cores[tested]).all()
     rewards = rd.evaluate(points, HOT, result.cores).regions["reward"].reindex(result.regions.index)
-    draws = np.array([prepared.search.maxima(prepared.sampler.draw(each), bool) for each in range(200)])
+    draws = np.array([prepared.search.maxima(prepared.sampler.draw(each), Progress()) for each in range(200)])
     scales = prepared.search.candidates.scales.tolist()
     by_chance = draws.reshape(200, 2, -1).min(axis=1)[
         :, [scales.index(each) for each in result.regions["scale"]]
@@ -145,3 +146,18 @@ def test_a_weak_region_is_drawn_whole_on_a_map_with_a_far_stronger_one():
     strong, weak = disc(xy, (0.3, 0.3), 0.15), disc(xy, (0.8, 0.8), 0.08)
     points = table(xy, a=rng.random(40_000) < np.select([strong, weak], [0.95, 0.3], 0.03))
     assert f1(rd.discover(points, HOT, permutations=0).labels == 1, weak) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_region_has_a_smaller_p_value_than_the_best_candidate_of_the_whole_map(seed):
+    points, _ = planted(600, seed, inside=0.45, outside=0.3)
+    study, settings = rd.Study(points), rd.Settings(rd.Hotspot("a"), alpha=0.6, permutations=99)
+    result, prepared = study.run(settings), study.prepare(settings)
+    observed = prepared.search.observed(Progress())
+    null = prepared.test.null_distribution(observed, 99, 0.6, None, Progress())
+    best = null.p_values(null.strength(observed.ravel(), slice(None))).reshape(2, -1).min(axis=1)
+    assert (
+        result.regions["p_value"]
+        >= result.regions["kind"].map({"hot": best[0], "cold": best[1]}).astype(float)
+    ).all()
+    assert len(result.regions) > 0 or best.min() > 0.6
