@@ -11,6 +11,7 @@ _CASES = 1  # their place in the sums
 _ROUNDS = 5
 _MOST_PAIRS = 100_000
 _PAIRS_PER_SITE = 3  # in a triangulation; pairs that share a site are not independent
+_CLEAR = 1.5  # standard errors: a smaller estimate is mostly noise, and would only cost the test its power
 _SMALL = 0.1  # a dispersion up to which the first-order estimate holds
 
 
@@ -40,12 +41,13 @@ def dispersion(graph: Graph, sums: np.ndarray, exposure: int) -> tuple[float, fl
     """The variance of the logarithms of the sites' true rates, and its standard error.
 
     It is estimated from how neighbours split their cases, so a region with a raised rate hardly adds to it.
-    A large estimate is corrected by how far off the same estimator is on simulated cases.
+    A large estimate is corrected by how far off the same estimator is on simulated cases, and
+    one that is not clearly above zero counts as zero.
     """
     pairs = np.array(graph.edges())
     pairs = pairs[:, :: pairs.shape[1] // _MOST_PAIRS + 1]
     observed, error = _first_order(sums[:, _CASES][pairs], sums[:, exposure][pairs])
-    estimate = observed
+    estimate = observed if observed > _CLEAR * error else 0.0
     for seed in range(_ROUNDS if observed > max(_SMALL, 2 * error) else 0):
         cases = Redistribution(sums, exposure, estimate).draw(seed)[:, _CASES]
         simulated = max(_first_order(cases[pairs], sums[:, exposure][pairs])[0], observed / 2)
