@@ -15,7 +15,7 @@ from .edges.refinement import Drawing, EdgeRefinement
 
 PASSES = 4
 BACKGROUND = 0.75  # of the points: what covers more is the map's plain background
-FRINGE = 0.2  # of its border: a piece that shares more with a stronger region is only that region's fringe
+FRINGE = 0.3  # of its border: a piece that shares more with a stronger region is only that region's fringe
 KEEP = 0.85  # of the best reward that a higher cut of an outline would give
 
 
@@ -70,7 +70,9 @@ class Assembly:
             if not self.taken[core.locations].any() and spent[core.locations].mean() > 0.5:
                 outline = core.locations if drawing is None else self._one_outline(core, drawing)
                 self._add(outline, core)
-        self.free[spent] = False
+        # With several members, what is left of a first core may hold another pattern.
+        if not first or len(self.problem.objective.members) < 2:
+            self.free[spent] = False
 
     def _add_places(self, drawing: Drawing, group: Group) -> None:
         """Make a region of each place that touches the group's cores and has a core of its own."""

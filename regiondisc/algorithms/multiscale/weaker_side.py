@@ -12,7 +12,7 @@ from ...core.parallel import InlineExecutor, Progress
 from ...inference.significance import MonteCarloTest, NullDistribution, fewest_shuffles
 from ...space.graph import labelled
 from ..problem import Problem
-from .assembly import Region
+from .assembly import BACKGROUND, Region
 from .candidates import Candidates
 from .edges.evidence import marginal_reward
 
@@ -32,7 +32,8 @@ def retested(
 ) -> list[Region]:
     """The regions of the strongest side, and those others that stand out on the map without it.
 
-    A side that fills most of what is left has no background to be tested against, and stays.
+    A side that fills most of what is left has nothing to be tested against. It stays, unless what is left is
+    so much of the map that it is the background.
     """
     problem, check = candidates.problem, progress.part(0, 0)
     draws = min(null.draws, max(fewest_shuffles(alpha), WORK // problem.space.size))
@@ -44,7 +45,8 @@ def retested(
         own = [region for region in regions if region.core.side == leader.side]
         regions = [region for region in regions if region.core.side != leader.side]
         left = labelled([region.locations for region in regions], problem.space.size) < 0
-        if 2 * sum(len(region.locations) for region in own) <= np.count_nonzero(left):
+        fills = 2 * sum(len(region.locations) for region in own) > np.count_nonzero(left)
+        if not fills or left.mean() > BACKGROUND:
             gradient = marginal_reward(problem.objective, leader.side, problem.total(leader.locations))
             residuals = _residuals(problem, left, gradient)
             again = candidates.of(dataclasses.replace(problem, sums=residuals, objective=_STANDARD_SCORE))

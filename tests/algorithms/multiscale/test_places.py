@@ -161,3 +161,10 @@ def test_no_region_has_a_smaller_p_value_than_the_best_candidate_of_the_whole_ma
         >= result.regions["kind"].map({"hot": best[0], "cold": best[1]}).astype(float)
     ).all()
     assert len(result.regions) > 0 or best.min() > 0.6
+
+
+def test_the_background_of_a_large_hot_spot_is_no_cold_spot():
+    """The hot spot lifts the overall share to twice the background's, which is just the cold threshold."""
+    maps = [planted(2000, seed, lambda xy: disc(xy, (0.5, 0.5), 0.22), 0.8, 0.1)[0] for seed in range(20)]
+    kinds = [set(rd.discover(points, rd.Hotspot("a"), permutations=39).regions["kind"]) for points in maps]
+    assert all("hot" in each for each in kinds) and sum("cold" in each for each in kinds) <= 3
