@@ -82,4 +82,4 @@ def test_the_command_starts_the_dashboard_with_its_samples(installed, browser, t
         assert "Region 1" in visitor.open().text() and "Export" in visitor.go("Publish").text()
         visitor.context.close()
     # The address comes from the packaged settings. Without them Streamlit would list network addresses.
-    assert f"  URL: {url}" in (tmp_path / "output.txt").read_text() and not visitor.blocked
+    assert f"Other visitors use {url}/" in (tmp_path / "output.txt").read_text() and not visitor.blocked

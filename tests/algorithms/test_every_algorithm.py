@@ -91,7 +91,9 @@ def test_any_measure_works_with_any_algorithm(key, algorithm):
     result = rd.discover(points, measure, algorithm=algorithm, permutations=0, alpha=1)
     assert len(result.regions)
     check_promises(points, result)
-    assert result.fitness == pytest.approx(rd.evaluate(points, measure, result.labels).fitness, rel=1e-9)
+    # At alpha=1 the default search keeps regions of a few points, in which the support rule decides.
+    applied = measure if algorithm in CLASSIC else result.measure
+    assert result.fitness == pytest.approx(rd.evaluate(points, applied, result.labels).fitness, rel=1e-9)
 
 
 @pytest.mark.parametrize("key", [*MEASURES, "own"])

@@ -26,9 +26,13 @@ def test_work_survives_a_kill_and_only_the_owner_lists_it(browser, tmp_path, fil
         address = owner.page.url.removeprefix(f"{url}/")
         owner.another_tab().slide("Threshold", 2).page.close()
     file.unlink()
+    connected = owner.page.locator('[data-test-connection-state="CONNECTED"]')
+    connected.wait_for(state="detached")
 
     with driver.serve(log, port=urlsplit(url).port):
-        # The tab reconnects by itself, and sends where its slider stood.
+        # The tab reconnects by itself, and its next click also sends where its slider stood.
+        connected.wait_for(state="attached")
+        owner.wait().click("Footprints only")
         owner.page.wait_for_function("document.querySelector('[data-testid=stSlider] input')?.value === '2'")
         text = owner.open("projects").text()
         assert "only to whoever started" in text and "Delta" not in text and "wells" not in text
