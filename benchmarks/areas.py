@@ -91,7 +91,7 @@ def overlaps(seeds: Sequence[int]) -> Iterator[dict[str, Any]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--seeds", type=int, nargs=2, default=(1000, 1200), help="the first, and one past the last"
+        "--seeds", type=int, nargs=2, default=(1000, 1400), help="the first, and one past the last"
     )
     with collect_notices():
         maps = pd.DataFrame(overlaps(range(*parser.parse_args().seeds)))

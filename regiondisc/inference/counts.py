@@ -11,7 +11,7 @@ _CASES = 1  # their place in the sums
 _ROUNDS = 5
 _MOST_PAIRS = 100_000
 _PAIRS_PER_SITE = 3  # in a triangulation; pairs that share a site are not independent
-_CLEAR = 1.5  # standard errors: a smaller estimate is mostly noise, and would only cost the test its power
+_CLEAR = 2.0  # standard errors: a smaller estimate is mostly noise, and would only cost the test its power
 _SMALL = 0.1  # a dispersion up to which the first-order estimate holds
 
 
@@ -48,7 +48,7 @@ def dispersion(graph: Graph, sums: np.ndarray, exposure: int) -> tuple[float, fl
     pairs = pairs[:, :: pairs.shape[1] // _MOST_PAIRS + 1]
     observed, error = _first_order(sums[:, _CASES][pairs], sums[:, exposure][pairs])
     estimate = observed if observed > _CLEAR * error else 0.0
-    for seed in range(_ROUNDS if observed > max(_SMALL, 2 * error) else 0):
+    for seed in range(_ROUNDS if observed > max(_SMALL, _CLEAR * error) else 0):
         cases = Redistribution(sums, exposure, estimate).draw(seed)[:, _CASES]
         simulated = max(_first_order(cases[pairs], sums[:, exposure][pairs])[0], observed / 2)
         estimate *= (observed / simulated) ** (2 / (2 + seed))
