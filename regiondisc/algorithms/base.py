@@ -56,7 +56,7 @@ class Search:
         return self.maxima(self.problem.sums, progress)
 
     def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
-        """The regions of the real data. `chance` is None if there were no shuffles."""
+        """The regions of the real data. `null` is None if there were no shuffles."""
         raise NotImplementedError
 
 
@@ -76,7 +76,7 @@ class PartitionSearch(Search):
         return self._best_by_side(self._real(progress))
 
     def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
-        """Small clusters that only the search's safeguards give their score are kept only if significant."""
+        """Leaves out small, insignificant clusters whose score differs under the plain formula."""
         found, problem = self._real(progress), self.problem
         totals = summed(problem.sums, found.labels, len(found.tested))
         kept = problem.plain_objective.rewards(totals) == found.tested

@@ -78,9 +78,13 @@ class Metadata:
         """Set some fields, and keep the others."""
         self._attrs.update(fields)
 
+    def to_dict(self) -> dict[str, Any]:
+        """All fields as plain JSON values, which `update` takes back."""
+        return dict(self._attrs)
+
     def copy_to(self, table: _Described) -> None:
         """Give another table this metadata, in place of its own."""
-        table.attrs = dict(self._attrs)
+        table.attrs = self.to_dict()
 
     def clear(self) -> None:
         """Forget everything."""

@@ -106,7 +106,7 @@ class Sources:
             "origin": node.to_origin(),
             "rows": rows,
             "set_aside": set_aside,
-            "metadata": data.attrs,
+            "metadata": Metadata(data).to_dict(),
             "report": dataclasses.asdict(layer.report),
         }
         self._store.set(f"tables/{secrets.token_hex(4)}", entry, incidental=True)
@@ -116,7 +116,7 @@ class Sources:
         try:
             data = _from_parquet(self._store.file(entry["rows"]), node.name)
             aside = entry["set_aside"] and _from_parquet(self._store.file(entry["set_aside"]), node.name)
-            data.attrs = entry["metadata"]
+            Metadata(data).update(**entry["metadata"])
             return Layer(node.name, data, LoadReport(**entry["report"]), node, aside)
         except InputError:
             raise

@@ -34,7 +34,7 @@ class Grid:
 
     @classmethod
     def of(cls, problem: Problem, size: float | None) -> "Grid":
-        """A grid whose cells are `size` wide; by default, wide enough for a typical one to tell something."""
+        """A grid whose cells are `size` wide; by default, wide enough that a typical reward is not noise."""
         space = problem.space
         plane = space.locations.equal_area
         origin, smallest = plane.min(axis=0), np.ptp(plane, axis=0).max() / (2**_BITS - 1)

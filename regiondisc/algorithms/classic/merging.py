@@ -16,7 +16,7 @@ from ...core.objective import OBJECTIVE, POINTS, Objective, Sizing, reward
 from ...core.parallel import Progress
 from .starts import Start
 
-ROUNDING = 1e-11  # rewards that differ by less than this share are equal on paper, as many are at β = 1
+ROUNDING = 1e-11  # rewards that differ by less than this share count as equal; exact ties are common at β = 1
 CLUSTER = np.dtype(
     [(name, float) for name in ("x", "y", "z", "reward", "gain", "distance", "partner_points", "gained")]
     + [(name, np.int32) for name in ("into", "step", "partner", "first_link", "last_link", "seen")],
@@ -158,7 +158,7 @@ def _beats(gain: float, distance: float, rival: Any) -> bool:
 
 @inlined
 def enter(clusters: np.ndarray, tournament: np.ndarray, each: int) -> None:
-    """Replay a cluster's matches after its proposal has changed. The winner is ``tournament[1]``."""
+    """Update the tournament tree after a cluster's proposal has changed. The best is ``tournament[1]``."""
     node = (len(clusters) + each) // 2
     while node:
         left, right = tournament[2 * node], tournament[2 * node + 1]

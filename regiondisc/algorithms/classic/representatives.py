@@ -1,4 +1,4 @@
-"""Hill climbing over sets of representatives. A move is weighed by the few sites that it hands over.
+"""Hill climbing over sets of representatives. A move is scored from the few sites that change owner.
 
 A *site* is a starting cluster, and a representative is one of the sites. Each site knows its two nearest
 representatives, and each block of sites knows how far away a change can still touch it.
@@ -112,7 +112,7 @@ def _nearest(sites: np.ndarray, chosen: np.ndarray, site: Any, but: int) -> tupl
 
 @inlined
 def _new_owner(sites: np.ndarray, chosen: np.ndarray, site: Any, comers: np.ndarray) -> tuple[int, float]:
-    """A site's nearest representative, once those that go no longer lead."""
+    """A site's nearest representative, leaving out those that the move deletes."""
     owner, least = site.owner, site.to_owner
     if not sites[owner].leads:
         if site.second >= 0 and sites[site.second].leads:

@@ -30,7 +30,7 @@ _MEMBER = np.dtype(
     ],
     align=True,
 )
-_WORTH_KEEPING = 4  # members of a seeker, under which its sum would only push out a dearer one
+_WORTH_KEEPING = 4  # a seeker with fewer members has its sum computed again rather than cached
 
 
 class SCAH(Algorithm):

@@ -54,6 +54,7 @@ class Assembly:
         return self.regions
 
     def _add_group(self, group: Group, background: np.ndarray, first: bool) -> None:
+        """Add a group's regions. Its cores are then `spent`, except where a member of the pattern lacks."""
         drawing = self.refine(group, background)
         spent = np.zeros(len(self.free), bool)
         spent[group.locations] = True
@@ -66,7 +67,7 @@ class Assembly:
             if first and spent[group.locations].mean() < 0.5:
                 return  # The members lie in different parts of the cores, which the next pass tells apart.
             self._add_places(drawing, group)
-        for core in group.cores if first else ():
+        for core in group.cores if first else ():  # one that has no region yet becomes one
             if not self.taken[core.locations].any() and spent[core.locations].mean() > 0.5:
                 outline = core.locations if drawing is None else self._one_outline(core, drawing)
                 self._add(outline, core)
@@ -112,6 +113,7 @@ class Assembly:
         return drawing.locations[nodes[:0] if self._is_fringe(drawing, nodes) else nodes]
 
     def _is_fringe(self, drawing: Drawing, nodes: np.ndarray) -> bool:
+        """Whether much of an outline's border runs along earlier regions that cut it short."""
         if not self.regions:
             return False
         beside = drawing.graph.matrix()[nodes].indices

@@ -52,10 +52,8 @@ def draw_by_network(group: Group, background: np.ndarray) -> Drawing | None:
     heights = odds = odds - EVEN + (beta - 1)
     for member in _members(group, gradient, background):
         own, own_ground = network.log_odds(window, member._replace(level=evidence.level))
-        heights, ground = (
-            np.minimum(heights, own + MEMBER_SLACK),
-            np.minimum(ground, own_ground + MEMBER_SLACK),
-        )
+        heights = np.minimum(heights, own + MEMBER_SLACK)
+        ground = np.minimum(ground, own_ground + MEMBER_SLACK)
     places = separate_places(window, evidence.at(window.sums)[0], heights > 0, ground, beta)
     return Drawing(window.locations, window.graph, heights, places, (odds > 0) & (heights <= 0))
 
