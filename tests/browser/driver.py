@@ -168,6 +168,7 @@ class Dashboard:
 
     def click(self, label, jobs=True):
         """Press the button, tab, expander, switch or option that has this text."""
+        self.page.mouse.move(0, 0)  # or the tooltip of the last control could lie over this one
         self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
         return self.wait(jobs)
 

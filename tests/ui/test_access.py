@@ -1,6 +1,7 @@
 import asyncio
 import queue
 import re
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
@@ -12,7 +13,9 @@ def gets_cookie(link):
     request = Request(
         {"type": "http", "path": "/", "headers": [], "query_string": urlsplit(link).query.encode()}
     )
-    return "HttpOnly" in asyncio.run(access.log_in(request)).headers.get("set-cookie", "")
+    with ThreadPoolExecutor(1) as pool:  # after a browser test, this thread's event loop is Playwright's
+        response = pool.submit(asyncio.run, access.log_in(request)).result()
+    return "HttpOnly" in response.headers.get("set-cookie", "")
 
 
 def test_the_opened_link_works_once_and_the_printed_one_until_the_server_stops(monkeypatch, capsys):

@@ -132,8 +132,7 @@ def _show_next_step(sitting: Sitting, pair: tuple[int, int] | None) -> None:
         st.button(
             "Take back",
             f"back-{key}",
-            "Take back your last answer.",
-            sitting.take_back,
+            on_click=sitting.take_back,
             disabled=not answers.given,
         )
     if marked:
