@@ -19,7 +19,6 @@ from .kernel_cache import TolerantCache
 Vector = types.float64[::1]
 Matrix = types.float64[:, ::1]
 Indices = types.int32[::1]
-Mask = types.boolean[::1]
 SCORE_SIGNATURE = types.float64(Vector, Vector)
 Score = types.FunctionType(SCORE_SIGNATURE)
 

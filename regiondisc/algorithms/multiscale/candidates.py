@@ -56,6 +56,12 @@ class Candidates:
         progress(0)
         return np.array([trees.best.ravel() for trees in self._grown(self.stack, sums, self._sides, True)])
 
+    def observed(self) -> np.ndarray:
+        """The `maxima` of the problem's own sums, which are computed once."""
+        if self._observed is None:
+            self._observed = self.maxima(self.problem.sums, Progress())
+        return self._observed
+
     def cores(
         self, null: NullDistribution, critical: np.ndarray, free: np.ndarray, power: float = 1
     ) -> list[Core]:
@@ -121,11 +127,9 @@ class Candidates:
 
         Cutting a map along edges that were drawn from its data could otherwise flatter a candidate.
         """
-        if self._observed is None:
-            self._observed = self.maxima(self.problem.sums, Progress()).ravel()
-        grown = self._grown(stack, sums, sides, False)
+        grown, observed = self._grown(stack, sums, sides, False), self.observed().ravel()
         for side, trees in zip(sides, grown, strict=True):
-            np.minimum(trees.rewards, self._observed[self._strata(side)], out=trees.rewards)
+            np.minimum(trees.rewards, observed[self._strata(side)], out=trees.rewards)
         return grown
 
     def _strata(self, side: int) -> np.ndarray:

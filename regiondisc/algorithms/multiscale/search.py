@@ -79,6 +79,10 @@ class MultiscaleSearch(Search):
     def maxima(self, sums: np.ndarray, progress: Progress) -> np.ndarray:
         return self.candidates.maxima(sums, progress)
 
+    def observed(self, progress: Progress) -> np.ndarray:
+        progress(0)
+        return self.candidates.observed()
+
     def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
         if null is None:
             regions = self._samples()
@@ -93,7 +97,7 @@ class MultiscaleSearch(Search):
 
     def _samples(self) -> list[Region]:
         """The best candidates of a sampling measure, which are not tested."""
-        zeros = np.zeros(self.observed(Progress()).size)
+        zeros = np.zeros(self.candidates.observed().size)
         untested, everywhere = (
             NullDistribution(zeros, zeros + 1, np.empty(0)),
             np.ones(self.problem.space.size, bool),

@@ -52,7 +52,7 @@ def retested(
             again = candidates.of(dataclasses.replace(problem, sums=residuals, objective=_STANDARD_SCORE))
             sampler = problem.null_model.of_residuals(problem.space, residuals)
             second = MonteCarloTest(again.maxima, sampler, problem.seed).null_distribution(
-                again.maxima(residuals, check), draws, alpha, InlineExecutor(), check
+                again.observed(), draws, alpha, InlineExecutor(), check
             )
             labels = labelled([region.locations for region in own], problem.space.size)
             passed = again.best_in(labels, 0, left, second, second.critical_values(alpha))

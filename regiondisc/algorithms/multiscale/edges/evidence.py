@@ -18,7 +18,7 @@ def marginal_reward(objective: Objective, side: int, total: np.ndarray) -> np.nd
     edge, as it is for a single class.
     """
     score, gradient = _score_and_gradient(objective, side, total)
-    members, sizing = len(pattern(objective, side, total)) or 1, objective.sizing
+    members, sizing = len(_depended_on(objective, gradient)) or 1, objective.sizing
     gradient[sizing.weight] += members * sizing.beta * score / total[sizing.weight]
     return gradient
 
@@ -27,7 +27,10 @@ def pattern(objective: Objective, side: int, total: np.ndarray) -> list[int]:
     """Those of the objective's `members` on which a region's score depends."""
     if not objective.members:
         return []
-    gradient = _score_and_gradient(objective, side, total)[1]
+    return _depended_on(objective, _score_and_gradient(objective, side, total)[1])
+
+
+def _depended_on(objective: Objective, gradient: np.ndarray) -> list[int]:
     return [place for place in objective.members if gradient[place]]
 
 
