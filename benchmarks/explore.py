@@ -87,9 +87,9 @@ def _small_p_values(test: FamilyWiseTest, maxima: list[np.ndarray]) -> list[floa
     """Each draw's smallest p-value. One that is not among the strongest of any family gets 1."""
     smallest = np.ones(len(maxima[0]))
     for search, each in enumerate(maxima):
-        strengths = test.searches[search].strength(each.reshape(len(each), -1), slice(None)).max(axis=1)
+        strengths = test.searches[search].strength(each)
         for draw in np.flatnonzero(strengths > np.sort(test.best[test.families[search]])[-6]):
-            smallest[draw] = min(smallest[draw], test.best_p_value(search, each[draw]))
+            smallest[draw] = min(smallest[draw], test.p_value(search, each[draw]))
     return smallest.tolist()
 
 

@@ -203,7 +203,7 @@ class Study:
         labels, cores = (np.append(each, -1)[problem.space.location] for each in (found.labels, found.cores))
         p_values = np.full(count, np.nan)
         if null is not None:
-            p_values = null.p_values(null.strength(found.tested, found.strata))
+            p_values = null.p_values(found.tested)
         columns = {
             "p_value": p_values if reported else np.full(count, np.nan),
             "significant": pd.arrays.BooleanArray(p_values <= settings.alpha, np.isnan(p_values)),
@@ -271,6 +271,6 @@ def _overlap_count(settings: Settings, problem: Problem) -> int:
 def _with_p_together(result: Result, prepared: Prepared, found: Found, null: NullDistribution) -> Result:
     rows, as_found = np.flatnonzero(result.labels >= 0), np.empty(len(result.regions), int)
     as_found[result.labels[rows]] = found.labels[prepared.problem.space.location[rows]]
-    p_values = null.p_values(null.strength(found.tested, found.strata))[as_found]
+    p_values = null.p_values(found.tested)[as_found]
     details = {**result.details, "together_draws": null.draws}
     return dataclasses.replace(result, regions=result.regions.assign(p_together=p_values), details=details)

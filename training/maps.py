@@ -21,6 +21,7 @@ import regiondisc as rd
 from regiondisc.algorithms.multiscale.edges.evidence import Evidence
 from regiondisc.algorithms.multiscale.edges.groups import Group, grouped
 from regiondisc.algorithms.multiscale.edges.raster import Window
+from regiondisc.algorithms.multiscale.leads import leads
 from regiondisc.algorithms.multiscale.search import MultiscaleSearch
 from regiondisc.core.parallel import InlineExecutor, Progress
 from regiondisc.errors import collect_notices
@@ -53,17 +54,17 @@ def examples(seed: int) -> Iterator[Example]:
 
 
 def _searched(rng: np.random.Generator, prepared: Prepared, planted: Planted) -> Iterator[Example]:
-    """The window of one group of the cores that a quick test at a level of 0.1 finds."""
+    """The window of one group of the leads that a quick test at a level of 0.1 finds."""
     search, problem, quiet = cast(MultiscaleSearch, prepared.search), prepared.problem, Progress()
     null = prepared.test.null_distribution(search.observed(quiet), 9, 0.1, InlineExecutor(), quiet)
     ordinary = np.ones(problem.space.size, bool)
-    cores = search.candidates.cores(null, null.critical_values(0.1), ordinary)
-    if not cores:
+    found = leads(search.candidates, null, 0.1, ordinary)
+    if not found:
         return
-    groups = grouped(problem, cores)
+    groups = grouped(problem, found)
     group = groups[0 if planted.field is None else rng.integers(min(2, len(groups)))]
-    for core in cores:
-        ordinary[core.locations] &= core.side != group.side
+    for lead in found:
+        ordinary[lead.locations] &= lead.side != group.side
     if evidence := group.evidence(group.gradient, np.flatnonzero(ordinary)):
         field = planted.field and _from_level(planted.field, group, ordinary, evidence)
         yield _cropped(rng, group, group.window(evidence.contrast), evidence, planted.outlines, field)
@@ -87,7 +88,7 @@ def _cropped(
     outlines: np.ndarray | None,
     field: Field | None,
 ) -> Example:
-    """The image round a random location of the cores, and a row a point: its place, features and truth.
+    """The image round a random location of the leads, and a row a point: its place, features and truth.
 
     The image's last two channels are the truth and the weight of each pixel.
     """

@@ -24,8 +24,8 @@ class Found:
         Each location's region, numbered from 0, or -1.
     cores
         The same for the locations that were tested.
-    tested, strata
-        For each region, the reward that its p-value rests on, and the stratum in which that was found.
+    tested
+        For each region, the rewards that its p-value rests on, in the shape of a data set's `Search.maxima`.
     columns
         Further values for each region, for the ranked table.
     details
@@ -35,7 +35,6 @@ class Found:
     labels: np.ndarray
     cores: np.ndarray
     tested: np.ndarray
-    strata: np.ndarray
     columns: dict[str, np.ndarray] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
 
@@ -50,11 +49,11 @@ class Search:
         self.problem = problem
 
     def maxima(self, draws: Draws, progress: Progress) -> np.ndarray:
-        """The largest reward that the search finds, by draw, side and stratum."""
+        """The largest reward that the search finds, by draw, side, kind of candidate and scale."""
         raise NotImplementedError
 
     def observed(self, progress: Progress) -> np.ndarray:
-        """The `maxima` of the real data, by side and stratum."""
+        """The `maxima` of the real data."""
         return self.maxima(Draws.single(self.problem.sums), progress)[0]
 
     def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
@@ -73,21 +72,21 @@ class PartitionSearch(Search):
 
     def maxima(self, draws: Draws, progress: Progress) -> np.ndarray:
         found = (self._rewarded(draws.sums(draw), progress) for draw in range(draws.size))
-        return np.array([self._best_by_side(each) for each in found])
+        return np.array([each.tested.max(axis=0, initial=0) for each in found])
 
     def observed(self, progress: Progress) -> np.ndarray:
-        return self._best_by_side(self._real(progress))
+        return self._real(progress).tested.max(axis=0, initial=0)
 
     def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
         """Leaves out small, insignificant clusters whose score differs under the plain formula."""
         found, problem = self._real(progress), self.problem
         totals = summed(problem.sums, found.labels, len(found.tested))
-        kept = problem.plain_objective.rewards(totals) == found.tested
+        kept = problem.plain_objective.rewards(totals) == found.tested.max(axis=(1, 2, 3))
         kept |= totals[:, POINTS] >= _SMALL * problem.least
         if null is not None:
-            kept |= found.tested > null.critical_values(alpha)[found.strata]
+            kept |= null.p_values(found.tested) <= alpha
         labels = renumbered(found.labels, np.flatnonzero(kept), len(kept))
-        return Found(labels, labels, found.tested[kept], found.strata[kept], {}, found.details)
+        return Found(labels, labels, found.tested[kept], {}, found.details)
 
     def _real(self, progress: Progress) -> Found:
         if self._found is None:
@@ -102,19 +101,8 @@ class PartitionSearch(Search):
         rewards = objective.rewards(totals)
         kept = (rewards > 0) & (np.bincount(labels + 1, minlength=count + 1)[1:] >= self.problem.min_points)
         labels = renumbered(labels, np.flatnonzero(kept), count)
-        return Found(
-            labels,
-            labels,
-            rewards[kept],
-            objective.side_of(totals[kept]),
-            {},
-            details,
-        )
-
-    def _best_by_side(self, found: Found) -> np.ndarray:
-        best = np.zeros(len(self.problem.objective.sides))
-        np.maximum.at(best, found.strata, found.tested)
-        return best[:, None]
+        tested = np.eye(len(objective.sides))[objective.side_of(totals[kept])] * rewards[kept, None]
+        return Found(labels, labels, tested[:, :, None, None], {}, details)
 
 
 class Algorithm(Configurable):

@@ -30,8 +30,8 @@ class Finding:
 
     common
         The classes that it shows to be unusually common there.
-    tested, stratum
-        The reward that its p-value rests on, and the side and scale at which that was found.
+    tested
+        The rewards that its p-value rests on, in the shape of its search's maxima.
     """
 
     settings: Settings
@@ -43,8 +43,7 @@ class Finding:
     hull: shapely.Geometry
     evidence: float
     intensity: float
-    tested: float
-    stratum: int
+    tested: np.ndarray
     p_value: float = np.nan
     p_together: float = np.nan
     also: str = ""
@@ -60,8 +59,8 @@ class Finding:
         return len(self.rows)
 
 
-def findings_of(result: Result, prepared: Prepared, weigh: Weigh) -> Iterator[Finding]:
-    """The best regions of a result whose table has the further columns ``tested`` and ``stratum``."""
+def findings_of(result: Result, tested: np.ndarray, prepared: Prepared, weigh: Weigh) -> Iterator[Finding]:
+    """The best regions of a result, given what each was `tested` on."""
     for region in result.regions.head(MOST_REGIONS).itertuples():
         if weighed := weigh(result, prepared, region.Index):
             evidence = weighed.evidence * region.n_locations / region.n_points  # repeats are not independent
@@ -77,8 +76,7 @@ def findings_of(result: Result, prepared: Prepared, weigh: Weigh) -> Iterator[Fi
                 region.geometry,
                 evidence,
                 intensity,
-                region.tested,
-                region.stratum,
+                tested[region.Index],
             )
 
 

@@ -88,7 +88,7 @@ def _promising(done: dict[int, Searched], alpha: float) -> list[int]:
     return [
         number
         for place, (number, each) in enumerate(done.items())
-        if each.findings is None and test.best_p_value(place, each.maxima[0]) <= alpha
+        if each.findings is None and test.p_value(place, each.maxima[0]) <= alpha
     ]
 
 
@@ -122,9 +122,7 @@ def _p_values(searches: list[tuple[str, np.ndarray, list[Finding]]]) -> dict[Fin
     families, maxima, findings = zip(*searches, strict=True)
     test = FamilyWiseTest.of(maxima, families)
     return {
-        each: test.p_value(number, each.tested, each.stratum)
-        for number, found in enumerate(findings)
-        for each in found
+        each: test.p_value(number, each.tested) for number, found in enumerate(findings) for each in found
     }
 
 
@@ -160,8 +158,10 @@ def _findings(shared: tuple[Study, Plan], search: tuple[int, np.ndarray], check:
     with collect_notices():
         prepared = study.prepare(settings)
         found = prepared.search.find(null, settings.alpha, check)
-        found = dataclasses.replace(found, columns={"tested": found.tested, "stratum": found.strata})
-        return list(findings_of(study.result(settings, prepared, found, null), prepared, plan[number].weigh))
+        found = dataclasses.replace(found, columns={"found": np.arange(len(found.tested))})
+        result = study.result(settings, prepared, found, null)
+        tested = found.tested[result.regions["found"]]
+        return list(findings_of(result, tested, prepared, plan[number].weigh))
 
 
 def _maxima(alike: list[Prepared], sampler: Sampler, settings: Settings, check: Progress) -> list[np.ndarray]:

@@ -26,7 +26,7 @@ _SPREAD_ERROR = 1.8  # the standard error of the log of a spread, times the root
 
 @dataclass(frozen=True, eq=False)
 class FamilyWiseTest:
-    """Rewards are standardised within each search, and then ranked within each family of searches.
+    """Rewards become strengths within each search, which are then ranked within each family of searches.
 
     Ranks give each family the same share of the false alarms, however many searches it has and however heavy
     their tails. Equal ranks, and results beyond all the draws, are told apart by each family's fitted tail.
@@ -36,7 +36,7 @@ class FamilyWiseTest:
     searches, families
         Each search's null distribution, and the number of its family.
     best
-        The largest standardised reward of each family (rows) in each draw (columns).
+        The largest strength of each family (rows) in each draw (columns).
 
     References
     ----------
@@ -62,28 +62,22 @@ class FamilyWiseTest:
         names, codes = np.unique(families, return_inverse=True)
         best = np.full((len(maxima[0]), len(names)), -np.inf)
         for each, null, code in zip(maxima, searches, codes, strict=True):
-            strengths = null.strength(each.reshape(len(each), -1), slice(None))
-            best[:, code] = np.maximum(best[:, code], strengths.max(axis=1))
+            best[:, code] = np.maximum(best[:, code], null.strength(each))
         return cls(searches, codes, best[1:].T)
 
-    def p_value(self, search: int, reward: float, stratum: int) -> float:
-        """The share of the draws in which any of the searches found a region at least as extreme.
+    def p_value(self, search: int, maxima: np.ndarray) -> float:
+        """The share of the draws in which any of the searches found anything as extreme as these maxima.
 
         If there is none, it is the chance of that by the fitted tail, down to `SMALLEST_P`. A search in which
         chance mostly finds nothing gets no tail: its few rewards do not show how large the next may be.
         """
-        strength = self.searches[search].strength(reward, stratum) - _ROUNDING
+        strength = float(self.searches[search].strength(maxima)) - _ROUNDING
         own, draws = self.best[self.families[search]], self.best.shape[1]
         chance = _tail_chance(own, strength)
         as_rare = np.count_nonzero(self._commonness <= np.count_nonzero(own >= strength) + chance)
         has_tail = not as_rare and self.searches[search].median.any()
         by_tail = max(SMALLEST_P, len(self.best) * chance) if has_tail else 1
         return float(min((1 + as_rare) / (1 + draws), by_tail))
-
-    def best_p_value(self, search: int, observed: np.ndarray) -> float:
-        """The p-value of the strongest of a search's `observed` maxima."""
-        stratum = int(self.searches[search].strength(observed.ravel(), slice(None)).argmax())
-        return self.p_value(search, observed.ravel()[stratum], stratum)
 
     @cached_property
     def _commonness(self) -> np.ndarray:

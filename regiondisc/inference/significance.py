@@ -23,6 +23,7 @@ _UPPER_QUANTILE = 0.9  # a stratum's spread runs from its median to this
 # the widest on its side, and the larger share if its median is 0.
 _LEAST_SPREAD, _LEAST_SPREAD_IF_EMPTY = 0.25, 0.5
 _SPREAD_IF_NONE = 0.01  # of the largest reward, on a side where no stratum has any spread
+_NOTHING = -1e9  # the score of no reward at all
 _TIE = 1e-9  # values that differ by less, relatively, count as equal
 _FEWEST_DRAWS = 19  # with which a p-value can reach 0.05
 # The draws stop at this share of their number, if that makes at least so many, and the data's p-value is then
@@ -34,50 +35,64 @@ _EARLY_SHARE, _FEWEST_EARLY, _EARLY_MARGIN = 0.1, 49, 0.25
 class NullDistribution:
     """How strong the best region of a chance data set gets.
 
-    A *stratum* is one side of a measure at one scale of a search. Rewards of different strata do not compare,
-    so each is turned into a *strength*: its distance above the `median` of its stratum's maxima, in units of
-    their `spread`. `maxima` are the largest strengths of the chance data sets, in rising order. The real data
-    counts as one more draw in the medians and spreads, which makes the test exact.
+    A search's *maxima* are its largest rewards in each *stratum*: by side of the measure, kind of candidate
+    and scale. Rewards of different strata do not compare, so each becomes a *score*: its distance above the
+    `median` of its stratum's maxima, in units of their `spread`. `strengths` are those of the chance data
+    sets, in rising order. The real data counts as one more draw in the medians and spreads, which makes the
+    test exact.
     """
 
     median: np.ndarray
     spread: np.ndarray
-    maxima: np.ndarray
+    strengths: np.ndarray
 
     @classmethod
     def of(cls, observed: np.ndarray, chance: np.ndarray) -> "NullDistribution":
-        """From the largest rewards of the data, shaped (sides, scales), and those of each chance data set."""
+        """From the maxima of the data, shaped (sides, kinds, scales), and those of each chance data set."""
         every = np.concatenate([observed[None], chance])
         median, upper = np.quantile(every, [0.5, _UPPER_QUANTILE], axis=0, method="lower")
         spread = upper - median
-        least = np.where(median > 0, _LEAST_SPREAD, _LEAST_SPREAD_IF_EMPTY)
-        spread = np.maximum(spread, least * spread.max(axis=1, keepdims=True))
-        largest = every.max(axis=0).max(axis=1, keepdims=True)
+        least = np.where(
+            median > 0,
+            _LEAST_SPREAD * spread.max(axis=2, keepdims=True),
+            _LEAST_SPREAD_IF_EMPTY * spread.max(axis=(1, 2), keepdims=True),
+        )
+        spread, largest = np.maximum(spread, least), every.max(axis=(0, 2, 3))[:, None, None]
         spread = np.where(spread > 0, spread, np.where(largest > 0, _SPREAD_IF_NONE * largest, 1))
-        maxima = ((chance - median) / spread).reshape(len(chance), -1).max(axis=1)
-        return cls(median.ravel(), spread.ravel(), np.sort(maxima))
+        return cls(median, spread, np.sort(cls(median, spread, np.empty(0)).strength(chance)))
 
     @property
     def draws(self) -> int:
         """The number of chance data sets."""
-        return len(self.maxima)
+        return len(self.strengths)
 
-    def strength(self, rewards: Any, strata: Any) -> np.ndarray:
-        """Rewards on the scale that all strata share. `strata` index the flattened (sides, scales)."""
-        return (rewards - self.median[strata]) / self.spread[strata]
+    def scores(self, maxima: np.ndarray) -> np.ndarray:
+        """Maxima on the scale that all strata share. A stratum with no reward has the lowest possible."""
+        return np.where(maxima > 0, (maxima - self.median) / self.spread, _NOTHING)
 
-    def p_values(self, strength: np.ndarray) -> np.ndarray:
-        """The share of the draws, the data counted as one, whose best region is at least as strong."""
-        weaker = np.searchsorted(self.maxima, strength - _TIE * (1 + np.abs(strength)))
+    def strength(self, maxima: np.ndarray) -> np.ndarray:
+        """The root of the sum of the squares of the positive scores, on the side where that is largest.
+
+        A real region shows at several scales, so this finds more than the best score alone would. Where no
+        score is positive, it is the best score.
+        """
+        scores = self.scores(maxima)
+        together = np.sqrt(np.square(scores.clip(0)).sum(axis=(-2, -1))).max(axis=-1)
+        return together + scores.max(axis=(-3, -2, -1)).clip(None, 0)
+
+    def p_values(self, maxima: np.ndarray) -> np.ndarray:
+        """The share of the draws, the data counted as one, that are at least as strong as some maxima."""
+        strength = self.strength(maxima)
+        weaker = np.searchsorted(self.strengths, strength - _TIE * (1 + np.abs(strength)))
         return (1 + self.draws - weaker) / (1 + self.draws)
 
-    def critical_values(self, alpha: float) -> np.ndarray:
-        """For each stratum, the reward that a region must exceed to have a p-value of `alpha` or less."""
+    def critical_strength(self, alpha: float) -> float:
+        """The strength that a region must exceed to have a p-value of `alpha` or less."""
         allowed = math.floor(alpha * (1 + self.draws) + _TIE)
         if allowed > self.draws:
-            return np.zeros_like(self.median)
-        strength = self.maxima[-allowed] if allowed else np.inf
-        return np.maximum(self.median + (strength + 2 * _TIE * (1 + abs(strength))) * self.spread, 0)
+            return -np.inf
+        strength = self.strengths[-allowed] if allowed else np.inf
+        return strength + 2 * _TIE * (1 + abs(strength))
 
 
 def fewest_shuffles(alpha: float) -> int:
@@ -99,8 +114,7 @@ class MonteCarloTest:
         early = int(count * _EARLY_SHARE)
         if early >= _FEWEST_EARLY:
             null = NullDistribution.of(observed, self._first(early, executor, progress.part(0, _EARLY_SHARE)))
-            best = null.strength(observed.ravel(), slice(None)).max(keepdims=True)
-            if null.p_values(best)[0] > _EARLY_MARGIN + 2 * alpha:
+            if null.p_values(observed) > _EARLY_MARGIN + 2 * alpha:
                 return null
             progress = progress.part(_EARLY_SHARE, 1)
         return NullDistribution.of(observed, self._first(count, executor, progress))

@@ -79,21 +79,20 @@ def test_the_whole_search_holds_its_level_and_no_family_drowns_another():
     rng = np.random.default_rng(0)
     families, alarms, hits = ["heavy"] * 12 + ["light"] * 2, 0, 0
     for _ in range(300):
-        maxima = [*np.exp(rng.gumbel(size=(12, 100, 1, 3)) / 2), *rng.normal(10, 1, (2, 100, 1, 3))]
+        maxima = [*np.exp(rng.gumbel(size=(12, 100, 1, 1, 3)) / 2), *rng.normal(10, 1, (2, 100, 1, 1, 3))]
         whole = FamilyWiseTest.of(maxima, families)
-        best = [
-            whole.p_value(at, each[0, 0, level], level)
-            for at, each in enumerate(maxima)
-            for level in range(3)
-        ]
-        alarms, hits = alarms + (min(best) <= 0.05), hits + (whole.p_value(13, 16, 0) <= 0.05)
+        best = [whole.p_value(at, each[0]) for at, each in enumerate(maxima)]
+        alarms, hits = (
+            alarms + (min(best) <= 0.05),
+            hits + (whole.p_value(13, np.array([[[16, 0, 0]]])) <= 0.05),
+        )
     assert 6 <= alarms <= 26 and hits >= 270
 
 
 @pytest.mark.parametrize("chance", ["gumbel", "lognormal", "pareto", "poisson"])
 def test_the_fitted_tail_holds_its_level_and_reaches_a_thousandth(chance):
     """At a true 0.3%, over 20 of 4,000 has a chance of 1%."""
-    rng, shape = np.random.default_rng(0), (200, 1, 1)
+    rng, shape = np.random.default_rng(0), (200, 1, 1, 1)
     draw = {
         "pareto": lambda size: rng.pareto(3, size),
         "poisson": lambda size: rng.poisson(1, size) * 1.0,
@@ -102,15 +101,15 @@ def test_the_fitted_tail_holds_its_level_and_reaches_a_thousandth(chance):
     for _ in range(40):
         maxima = np.abs(draw(size=shape))
         whole = FamilyWiseTest.of([maxima[:100]], ["one"])
-        p_values += [whole.best_p_value(0, each) for each in maxima[100:]]
-        assert whole.p_value(0, 1e4, 0) == 0.001
+        p_values += [whole.p_value(0, each) for each in maxima[100:]]
+        assert whole.p_value(0, np.full((1, 1, 1), 1e4)) == 0.001
     assert np.count_nonzero(np.array(p_values) <= 0.003) <= 20
 
 
 def test_a_search_in_which_chance_seldom_finds_anything_gets_no_tail():
     """Here the data is one of the 1 in 100 chance data sets that have a reward at all."""
-    usual, seldom = np.random.default_rng(0).gumbel(5, size=(100, 1, 1)), np.eye(100, 1)[..., None]
-    assert FamilyWiseTest.of([usual, seldom], ["one", "one"]).best_p_value(1, seldom[0]) == 0.01
+    usual, seldom = np.random.default_rng(0).gumbel(5, size=(100, 1, 1, 1)), np.eye(100, 1)[..., None, None]
+    assert FamilyWiseTest.of([usual, seldom], ["one", "one"]).p_value(1, seldom[0]) == 0.01
 
 
 def test_categories_count_but_ids_and_names_of_areas_do_not():

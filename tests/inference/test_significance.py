@@ -11,34 +11,47 @@ from tests.planting import planted, table
 
 
 def test_p_value_is_the_share_of_shuffles_at_least_as_strong():
-    null = NullDistribution.of(np.array([[95.0]]), np.arange(1.0, 100).reshape(99, 1, 1))
-    assert null.p_values(null.strength(np.array([95, 95.5, 1000, 0]), 0)) == pytest.approx(
-        [0.06, 0.05, 0.01, 1]
-    )
+    null = NullDistribution.of(np.full((1, 1, 1), 95.0), np.arange(1.0, 100).reshape(99, 1, 1, 1))
+    rewards = np.reshape([95, 95.5, 1000, 20, 0], (-1, 1, 1, 1))
+    assert null.p_values(rewards) == pytest.approx([0.06, 0.05, 0.01, 0.81, 1])
+
+
+def test_strength_adds_the_squares_of_one_sides_positive_scores():
+    null = NullDistribution(np.full((2, 1, 3), 10.0), np.full((2, 1, 3), 2.0), np.empty(0))
+    assert null.strength(np.array([[[16, 18, 0]], [[18, 10, 12]]])) == pytest.approx(np.hypot(3, 4))
+    assert null.strength(np.array([[[8, 4, 0]], [[0, 0, 0]]])) == pytest.approx(-1)
 
 
 @pytest.mark.parametrize("alpha", [0.01, 0.05, 0.3])
-def test_exceeding_the_critical_value_is_having_a_small_p_value(alpha):
+def test_exceeding_the_critical_strength_is_having_a_small_p_value(alpha):
     rng = np.random.default_rng(0)
-    maxima = rng.poisson([[1, 5, 20], [0.01, 3, 9]], (100, 2, 3)).astype(float)
-    null, rewards, strata = (
-        NullDistribution.of(maxima[0], maxima[1:]),
-        rng.integers(1, 45, 2000),
-        rng.integers(6, size=2000),
-    )
-    assert (
-        (rewards > null.critical_values(alpha)[strata])
-        == (null.p_values(null.strength(rewards, strata)) <= alpha)
-    ).all()
+    maxima = rng.poisson([[[1, 5, 20]], [[0.01, 3, 9]]], (2100, 2, 1, 3)).astype(float)
+    null, others = NullDistribution.of(maxima[0], maxima[1:100]), maxima[100:]
+    passed = null.p_values(others) <= alpha
+    assert passed.any() and ((null.strength(others) > null.critical_strength(alpha)) == passed).all()
 
 
 def test_exactly_one_in_twenty_exchangeable_runs_is_significant():
-    maxima = np.random.default_rng(1).gumbel([[10, 5, 1]], [[3, 1, 2]], (20, 1, 3))
-    hits = 0
-    for each in range(20):
-        null = NullDistribution.of(maxima[each], np.delete(maxima, each, axis=0))
-        hits += (maxima[each].ravel() > null.critical_values(0.05)).any()
-    assert hits == 1
+    maxima = np.random.default_rng(1).gumbel([10, 5, 1], [3, 1, 2], (20, 2, 2, 3))
+    nulls = [NullDistribution.of(maxima[each], np.delete(maxima, each, axis=0)) for each in range(20)]
+    assert sum(null.p_values(own) <= 0.05 for null, own in zip(nulls, maxima, strict=True)) == 1
+
+
+def test_a_noisy_kind_of_candidate_does_not_drown_a_quiet_one():
+    chance = np.random.default_rng(0).gumbel([[5], [100]], [[1], [30]], (199, 1, 2, 3))
+    observed = np.array([[[15.0, 5, 5], [100, 100, 100]]])  # ten of the quiet kind's scales over its mode
+    assert NullDistribution.of(observed, chance).p_values(observed) <= 0.02
+
+
+def test_a_scan_finds_a_small_compact_cluster():
+    """Its log-likelihood ratio is about 15, where the best circle in noise seldom reaches 10."""
+    rng, found = np.random.default_rng(3), 0
+    for _ in range(10):
+        xy = rng.random((2000, 2))
+        inside = np.hypot(*(xy - 0.5).T).argsort().argsort() < 30
+        points = table(xy, a=rng.random(2000) < np.where(inside, 0.67, 0.2))
+        found += (rd.discover(points, rd.BernoulliScan("a"), permutations=99).labels[inside] >= 0).any()
+    assert found >= 7
 
 
 @pytest.mark.parametrize("kind", KINDS)

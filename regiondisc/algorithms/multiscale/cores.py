@@ -1,77 +1,70 @@
-"""Cores: the locations of significant candidates."""
+"""Cores: the candidates within an outline, on which its p-value rests."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from ...inference.significance import NullDistribution
 from ...space.graph import members
-from ..base import renumbered
-from .level_sets import LEVEL_SETS, WINDOWS, Trees, choose
+from . import level_sets
+from .candidates import Candidates
+from .level_sets import LEVEL_SETS, WINDOWS, Trees
 from .stack import Stack
 
 
 class Core(NamedTuple):
-    """A candidate whose `reward` is over the critical value of its `stratum`, one side, kind and scale."""
+    """`rewards` are an outline's best in each stratum, in the shape of a data set's maxima.
+
+    The `locations` are its parts of those candidates that add to its `strength`.
+    """
 
     locations: np.ndarray
     side: int
-    stratum: int
-    reward: float
+    rewards: np.ndarray
+    strength: float
 
 
-class Side(NamedTuple):
-    """The candidates on one side of a measure. `strata` are by kind and cell, and `least` by level."""
+def significant_cores(
+    candidates: Candidates,
+    labels: np.ndarray,
+    nearby: np.ndarray,
+    side: int,
+    null: NullDistribution,
+    alpha: float,
+) -> dict[int, Core]:
+    """The core of each outline that has a significant one. `labels` are those of the locations `nearby`.
 
-    number: int
-    stack: Stack
-    trees: Trees
-    strata: np.ndarray
-    least: np.ndarray
-
-    def strength(self, null: NullDistribution, critical: np.ndarray) -> np.ndarray:
-        """The strengths of the significant candidates, and -inf for the others."""
-        rewards = self.trees.rewards
-        return np.where(rewards > critical[self.strata], null.strength(rewards, self.strata), -np.inf)
-
-    def window(self, cell: int, free: np.ndarray) -> Core:
-        """The `free` part of a cell's window."""
-        cells = self.stack.cells(self.stack.level_of(cell))
-        return self._core(
-            WINDOWS, cell, np.flatnonzero(free & np.isin(cells, self.stack.window(cell), kind="table"))
-        )
-
-    def level_sets(self, gains: np.ndarray, free: np.ndarray) -> dict[int, Core]:
-        """The `free` parts of the disjoint level sets with the largest sum of `gains`, by node."""
-        chosen, found = choose(self.trees, gains), {}
-        nodes = np.flatnonzero(chosen == np.arange(len(chosen)))
-        for level in np.unique(levels := self.stack.level_of(nodes)):
-            here = nodes[levels == level]
-            labels = np.append(renumbered(chosen, here, len(chosen)), -1).take(self.stack.cells(level))
-            for node, locations in zip(here, members(np.where(free, labels, -1), len(here)), strict=True):
-                if len(locations) >= self.least[level]:  # the tree counts locations that are not free too
-                    found[node] = self._core(LEVEL_SETS, node, locations)
-        return found
-
-    def _core(self, kind: int, cell: int, locations: np.ndarray) -> Core:
-        return Core(locations, self.number, self.strata[kind, cell], self.trees.rewards[kind, cell])
-
-
-def disjoint(ranked: list[tuple[Core, float]], size: int) -> list[Core]:
-    """The best cores that do not overlap, from cores and their gains.
-
-    A core gives way to several of one other stratum that lie mostly within it and together gain more.
+    These go to the nearest outline, and the search is run in each one's territory alone. A candidate then
+    counts for no more than its part within the outline. So no outline gains from another or from its
+    surroundings, and none is tested on more than the search could have picked.
     """
-    while True:
-        owner, rivals = np.full(size, -1, np.int32), defaultdict[tuple[int, int], float](float)
-        for place, (core, gain) in enumerate(ranked):
-            owners = np.bincount(owner[core.locations] + 1)[1:]
-            if not owners.any():
-                owner[core.locations] = place
-            elif 2 * owners.max() > len(core.locations):
-                rivals[int(owners.argmax()), core.stratum] += gain
-        beaten = {place for (place, _), gain in rivals.items() if gain > ranked[place][1]}
-        if not beaten:
-            return [ranked[place][0] for place in np.flatnonzero(np.bincount(owner + 1)[1:])]
-        ranked = [each for place, each in enumerate(ranked) if place not in beaten]
+    problem, count = candidates.problem, labels.max() + 1
+    territories = problem.space.graph.among(nearby).spread(labels, np.ones(len(nearby), bool))
+    stack, owner = candidates.stack.divided(nearby, territories)
+    sums = problem.sums.take(nearby, axis=0)
+    trees = candidates.trees(stack, sums, [side])[side]
+    cells = trees.order[owner[trees.order] >= 0]
+    own, windows = stack.pooled(sums * (labels >= 0)[:, None])
+    within = np.concatenate([windows[cells], level_sets.totals(trees, own)[cells]])
+    rewards = np.minimum(trees.rewards[:, cells], problem.objective.rewards(within, side).reshape(2, -1))
+
+    strata = owner[cells], np.arange(2)[:, None], stack.level_of(cells)
+    best = np.zeros((count, 2, len(candidates.scales)))
+    np.maximum.at(best, strata, rewards)
+    tested = candidates.on_side(best, side)
+    scores, strengths = null.scores(tested)[:, side], null.strength(tested)
+    counted = (scores > 0) | (scores == scores.max(axis=(1, 2), keepdims=True))
+    chosen = counted[strata] & (rewards == best[strata]) & (rewards > 0)
+    covered = _covered(stack, trees, cells[chosen[WINDOWS]], cells[chosen[LEVEL_SETS]])
+    parts = members(np.where(covered, labels, -1), count)
+    return {
+        number: Core(nearby[parts[number]], side, tested[number], strengths[number])
+        for number in np.flatnonzero(null.p_values(tested) <= alpha).tolist()
+        if len(parts[number])
+    }
+
+
+def _covered(stack: Stack, trees: Trees, windows: np.ndarray, sets: np.ndarray) -> np.ndarray:
+    """A mask of the locations in some windows and level sets, which are given by their cells."""
+    in_sets = level_sets.choose(trees, np.bincount(sets, minlength=len(stack.sizes)) * 1.0) >= 0
+    return stack.covered(np.append(np.flatnonzero(in_sets), stack.windows(windows)))

@@ -1,5 +1,7 @@
 """The default search: level sets of local interestingness at several scales, tested against chance."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...core.parallel import Progress
@@ -13,13 +15,17 @@ from ..problem import Problem
 from .assembly import Assembly, Region
 from .candidates import WINDOW, Candidates
 from .edges.bursts import draw_bursts
-from .edges.refinement import EdgeRefinement, draw_by_network, draw_on_graph, keep_cores
+from .edges.refinement import EdgeRefinement, draw_by_network, draw_on_graph, keep_leads
+from .leads import leads
 from .weaker_bursts import beside_stronger
 from .weaker_side import retested
 
 # The first level, by the most locations it serves. Refining the edges restores the detail.
 FIRST_LEVELS = {2500: 0, 250_000: 2, np.inf: 3}
 SAMPLES = 10
+
+# Keeps the regions that do not owe their significance to stronger ones.
+Retest = Callable[[list[Region], Candidates, NullDistribution, float, Progress], list[Region]]
 
 
 class Multiscale(Algorithm):
@@ -43,7 +49,7 @@ class Multiscale(Algorithm):
     refine: bool = parameter(
         "flag",
         "Refine edges",
-        "Move each region's edge to where the data changes. If off, regions are the tested cores.",
+        "Move each region's edge to where the data changes. If off, regions are the search's own candidates.",
         default=True,
         advanced=True,
     )
@@ -60,9 +66,9 @@ class Multiscale(Algorithm):
             else "the mean field of a Potts model on the neighbour graph"
         )
         edges = (
-            f"Round the significant candidates, {drawer} drew the "
-            "edges and told separate places apart. A place was kept only if it has a significant candidate "
-            "of its own, its core, on which its p-value rests."
+            f"Round the most promising candidates, {drawer} drew the edges and told separate places apart. "
+            "Each place was tested on its own best candidates of every scale, its core, and was kept only if "
+            "they were significant together."
         )
         return f"{candidates} {edges}" if self.refine and tested else candidates
 
@@ -75,22 +81,24 @@ class Multiscale(Algorithm):
             first = first if problem.space.first_level is None else problem.space.first_level
             first = first if problem.objective.sizing.max_points >= 2 * WINDOW * 2**first else 0
             last = max(first, int(np.log2(min(size / 32, problem.objective.sizing.max_points / 4) + 1e-9)))
-        return MultiscaleSearch(problem, range(first, last + 1), self._refinement(problem.space))
+        refine, retest = _stages(problem.space)
+        return MultiscaleSearch(
+            problem, range(first, last + 1), refine if self.refine else keep_leads, retest
+        )
 
-    def _refinement(self, space: Space) -> EdgeRefinement:
-        if not self.refine:
-            return keep_cores
-        if space.flat:
-            return draw_by_network
-        return draw_bursts if space.counted else draw_on_graph
+
+def _stages(space: Space) -> tuple[EdgeRefinement, Retest]:
+    if space.flat:
+        return draw_by_network, retested
+    return (draw_bursts, beside_stronger) if space.counted else (draw_on_graph, retested)
 
 
 class MultiscaleSearch(Search):
-    """Tests the candidates of every scale, and has `refine` draw the edges of the significant ones."""
+    """Has `refine` draw edges round the promising candidates of every scale, and tests what it draws."""
 
-    def __init__(self, problem: Problem, depths: range, refine: EdgeRefinement) -> None:
+    def __init__(self, problem: Problem, depths: range, refine: EdgeRefinement, retest: Retest) -> None:
         super().__init__(problem)
-        self.candidates, self.refine = Candidates(problem, depths), refine
+        self.candidates, self.refine, self.retest = Candidates(problem, depths), refine, retest
 
     def maxima(self, draws: Draws, progress: Progress) -> np.ndarray:
         return self.candidates.maxima(draws, progress)
@@ -101,26 +109,19 @@ class MultiscaleSearch(Search):
 
     def find(self, null: NullDistribution | None, alpha: float, progress: Progress) -> Found:
         if null is None:
-            regions = self._samples()
-        else:
-            regions = Assembly(self.candidates, self.refine, null, alpha).run(progress.part(0, 0.9))
-            regions = retested(regions, self.candidates, null, alpha, progress.part(0.9, 1))
-            if self.problem.space.counted and not self.problem.space.flat:
-                regions = beside_stronger(regions, self.candidates, null, alpha)
+            return self._samples()
+        regions = Assembly(self.candidates, self.refine, null, alpha).run(progress.part(0, 0.9))
+        regions = self.retest(regions, self.candidates, null, alpha, progress.part(0.9, 1))
         labels = labelled([region.locations for region in regions], self.problem.space.size)
         cores = labelled([region.core.locations for region in regions], self.problem.space.size)
-        strata, scales = np.array([region.core.stratum for region in regions], int), self.candidates.scales
-        tested = np.array([region.core.reward for region in regions])
-        return Found(labels, cores, tested, strata, {"scale": scales[strata % len(scales)]})
+        tested = np.reshape([region.core.rewards for region in regions], (-1, *null.median.shape))
+        by_scale = null.scores(tested).max(axis=(1, 2))
+        return Found(labels, cores, tested, {"scale": self.candidates.scales[by_scale.argmax(axis=1)]})
 
-    def _samples(self) -> list[Region]:
+    def _samples(self) -> Found:
         """The best candidates of a sampling measure, which are not tested."""
-        zeros = np.zeros(self.candidates.observed().size)
-        untested, everywhere = (
-            NullDistribution(zeros, zeros + 1, np.empty(0)),
-            np.ones(self.problem.space.size, bool),
-        )
-        return [
-            Region(core.locations, core)
-            for core in self.candidates.cores(untested, zeros, everywhere)[:SAMPLES]
-        ]
+        zeros, size = np.zeros_like(self.candidates.observed()), self.problem.space.size
+        untested = NullDistribution(zeros, zeros + 1, np.empty(0))
+        best = leads(self.candidates, untested, 1, np.ones(size, bool))[:SAMPLES]
+        labels, scales = labelled([each.locations for each in best], size), [each.scale for each in best]
+        return Found(labels, labels, np.zeros((len(best), *zeros.shape)), {"scale": np.array(scales, int)})

@@ -67,15 +67,23 @@ class Stack(NamedTuple):
         _add_neighbours(self.starts, self.neighbours, own, window)
         return own.reshape(cells, -1, width), window.reshape(cells, -1, width)
 
-    def window(self, cell: int) -> np.ndarray:
-        """A cell and its neighbours."""
-        return np.append(self.neighbours[self.starts[cell] : self.starts[cell + 1]], cell)
+    def windows(self, cells: np.ndarray) -> np.ndarray:
+        """Some cells and their neighbours, some of them repeatedly."""
+        return np.append(cells, Graph(self.starts, self.neighbours).neighbours_of(cells))
+
+    def covered(self, cells: np.ndarray) -> np.ndarray:
+        """A mask of the locations in any of some cells, of whatever levels."""
+        marked = np.zeros(len(self.sizes) + 1, bool)  # the last is for the -1 of a part that has no cell
+        marked[cells] = True
+        for first, end in reversed(list(pairwise(self.firsts[:-1]))):
+            marked[first:end] |= marked.take(self.parent[first:end])
+        return marked.take(self.base)
 
     def cells(self, level: int) -> np.ndarray:
-        """Each location's cell on a level, or -1."""
-        cell, parent = np.append(np.arange(self.firsts[1], dtype=np.int32), -1), np.append(self.parent, -1)
+        """Each location's cell on a level of an undivided stack."""
+        cell = np.arange(self.firsts[1], dtype=np.int32)
         for _ in range(level):
-            cell = parent.take(cell)
+            cell = self.parent.take(cell)
         return cell.take(self.base)
 
     def level_of(self, cells: Any) -> Any:
@@ -92,8 +100,7 @@ class Stack(NamedTuple):
 
     def touching(self, locations: np.ndarray) -> np.ndarray:
         """The cells whose windows hold any of these locations, some of them repeatedly."""
-        cells = self.holding(locations)
-        return np.append(cells, Graph(self.starts, self.neighbours).neighbours_of(cells))
+        return self.windows(self.holding(locations))
 
     def divided(self, locations: np.ndarray, territory: np.ndarray) -> tuple["Stack", np.ndarray]:
         """The stack of some locations, cut along the borders of their territories; and each cell's territory.

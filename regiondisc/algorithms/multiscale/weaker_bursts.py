@@ -8,18 +8,20 @@ import dataclasses
 
 import numpy as np
 
+from ...core.parallel import Progress
 from ...inference.significance import NullDistribution
 from ...space.counting.counts import EXPECTED, OBSERVED
 from ...space.counting.space_time import SEARCHED, SpaceTime
 from ...space.graph import labelled
 from .assembly import Region
 from .candidates import Candidates
+from .cores import significant_cores
 
 _NOTICEABLE = 0.02  # of all events: a smaller excess hardly moves the trend
 
 
 def beside_stronger(
-    regions: list[Region], candidates: Candidates, null: NullDistribution, alpha: float
+    regions: list[Region], candidates: Candidates, null: NullDistribution, alpha: float, progress: Progress
 ) -> list[Region]:
     """The regions that still have a significant core once stronger ones' excess is left out of the trend.
 
@@ -29,8 +31,10 @@ def beside_stronger(
     assert isinstance(space, SpaceTime)
     observed, expected = (problem.sums[:, each].reshape(-1, space.steps) for each in (OBSERVED, EXPECTED))
     in_step = observed.sum(axis=0)
-    waiting, kept, allowed_for = sorted(regions, key=lambda each: -each.core.reward), [], in_step.sum()
+    waiting, allowed_for = sorted(regions, key=lambda each: -each.core.strength), in_step.sum()
+    kept: list[Region] = []
     while waiting:
+        progress(len(kept) / len(regions))
         kept.append(waiting.pop(0))
         in_step -= _excess(observed, expected, kept[-1].locations)
         if waiting and in_step.sum() < (1 - _NOTICEABLE) * allowed_for:
@@ -49,10 +53,10 @@ def _passing(regions: list[Region], again: Candidates, null: NullDistribution, a
         labels, graph.matrix() @ (labels >= 0)
     )  # a region can be smaller than any candidate
     near = np.flatnonzero(labels >= 0)
-    cores, passing = again.best_in(labels[near], 0, near, null, null.critical_values(alpha)), []
+    cores, passing = significant_cores(again, labels[near], near, 0, null, alpha), []
     for number in sorted(cores):
         region = regions[number]
-        weaker = min(region.core, cores[number], key=lambda core: null.strength(core.reward, core.stratum))
+        weaker = min(region.core, cores[number], key=lambda core: core.strength)
         passing.append(region._replace(core=weaker._replace(locations=region.core.locations)))
     return passing
 

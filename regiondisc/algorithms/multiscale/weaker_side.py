@@ -14,6 +14,7 @@ from ...space.graph import labelled
 from ..problem import Problem
 from .assembly import BACKGROUND, Region
 from .candidates import Candidates
+from .cores import significant_cores
 from .edges.evidence import marginal_reward
 
 WORK = 250_000  # the most locations times shuffles
@@ -38,9 +39,7 @@ def retested(
     problem, check = candidates.problem, progress.part(0, 0)
     draws = min(null.draws, max(fewest_shuffles(alpha), WORK // problem.space.size))
     executor = InlineExecutor() if problem.space.size < WORK else None
-    rising = sorted(
-        (region.core for region in regions), key=lambda core: null.strength(core.reward, core.stratum)
-    )
+    rising = sorted((region.core for region in regions), key=lambda core: core.strength)
     strongest = {core.side: core for core in rising}
     for leader in [core for core in rising if strongest[core.side] is core][:-1]:
         own = [region for region in regions if region.core.side == leader.side]
@@ -56,9 +55,7 @@ def retested(
                 again.observed(), draws, alpha, executor, check
             )
             labels = labelled([region.locations for region in own], problem.space.size)
-            passed = again.best_in(
-                labels[left], 0, np.flatnonzero(left), second, second.critical_values(alpha)
-            )
+            passed = significant_cores(again, labels[left], np.flatnonzero(left), 0, second, alpha)
             own = [own[number] for number in sorted(passed)]
         regions += own
     return regions

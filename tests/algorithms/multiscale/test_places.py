@@ -6,9 +6,9 @@ import pytest
 import regiondisc as rd
 from benchmarks import crowded, suite
 from benchmarks.scores import hull_fill, jaccard, panoptic_quality
+from regiondisc.algorithms.multiscale.cores import significant_cores
 from regiondisc.algorithms.multiscale.edges.evidence import Evidence, marginal_reward
 from regiondisc.core.parallel import Progress
-from regiondisc.inference.chance import drawn
 from tests.planting import disc, f1, is_contiguous, planted, raised, table
 
 HOT = rd.Hotspot("a", r_cold=0)
@@ -110,20 +110,48 @@ def test_each_region_holds_its_own_core_which_earns_its_p_value(seed):
     tested = result.cores >= 0
     assert len(result.regions) > 1 and is_contiguous(points, result)
     assert (result.labels[tested] == result.cores[tested]).all()
-    rewards = rd.evaluate(points, HOT, result.cores).regions["reward"].reindex(result.regions.index)
-    draws = np.concatenate(
-        [prepared.search.maxima(each, Progress()) for each in drawn(prepared.sampler, 0, range(200))]
-    )
-    scales = prepared.search.candidates.scales.tolist()
-    by_chance = draws.reshape(200, 2, -1).min(axis=1)[
-        :, [scales.index(each) for each in result.regions["scale"]]
-    ]
-    assert ((by_chance >= rewards.to_numpy()).mean(axis=0) <= 0.05).all()
+    null = prepared.test.null_distribution(prepared.search.observed(Progress()), 99, 0.05, None, Progress())
+    found = prepared.search.find(null, 0.05, Progress())
+    assert sorted(null.p_values(found.tested)) == sorted(result.regions["p_value"])
+    for number, rewards in enumerate(found.tested):
+        # No part of a core has a larger reward than its points of the class have alone.
+        held = np.flatnonzero((found.cores == number) & (prepared.problem.sums[:, 1] > 0))
+        assert 0 < rewards[null.scores(rewards) > 0].max() <= prepared.problem.reward(held, 0) + 1e-9
 
 
-def test_without_refinement_regions_are_their_cores():
+def test_an_outline_gains_nothing_from_the_ground_beside_it():
+    points, inside = planted(3000, 0, inside=0.9, outside=0.1)
+    prepared = rd.Study(points).prepare(rd.Settings(HOT))
+    null = prepared.test.null_distribution(prepared.search.observed(Progress()), 99, 0.05, None, Progress())
+    space, everywhere = prepared.problem.space, np.arange(3000)
+    own = np.isin(everywhere, space.location[inside])
+    beside = (space.graph.neighbour_sums(own) > 0) & ~own
+    for outline, significant in (own, [0]), (beside, []):
+        labels = np.where(outline, 0, -1)
+        assert (
+            list(significant_cores(prepared.search.candidates, labels, everywhere, 0, null, 0.05))
+            == significant
+        )
+
+
+@pytest.mark.parametrize(("size", "inside", "outside"), [(700, 0.8, 0.1), (3000, 0.6, 0.2)])
+def test_two_patterns_side_by_side_are_two_regions(size, inside, outside):
+    """The best candidate often spans both, with a mixture of their classes for a pattern."""
+    qualities = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        xy = rng.random((size, 2))
+        truth = np.where((abs(xy - 0.5) < (0.24, 0.13)).all(axis=1), xy[:, 0] > 0.5, -1)
+        columns = {name: raised(rng, truth == at // 2, inside, outside) for at, name in enumerate("abcd")}
+        result = rd.discover(table(xy, **columns), rd.Colocation(list("abcd")), test_together=False)
+        assert f1(result.labels >= 0, truth >= 0) > 0.65
+        qualities.append(panoptic_quality(result.labels, truth))
+    assert np.mean(qualities) > 0.75
+
+
+def test_without_refinement_regions_are_hardly_more_than_their_cores():
     result = rd.discover(planted()[0], HOT, algorithm=rd.Multiscale(refine=False))
-    assert len(result.regions) and (result.labels == result.cores).all()
+    assert len(result.regions) and jaccard(result.labels >= 0, result.cores >= 0) > 0.9
 
 
 def test_the_evidence_of_normal_means_is_their_log_likelihood_ratio():
@@ -158,12 +186,12 @@ def test_no_region_has_a_smaller_p_value_than_the_best_candidate_of_the_whole_ma
     result, prepared = study.run(settings), study.prepare(settings)
     observed = prepared.search.observed(Progress())
     null = prepared.test.null_distribution(observed, 99, 0.6, None, Progress())
-    best = null.p_values(null.strength(observed.ravel(), slice(None))).reshape(2, -1).min(axis=1)
+    best = null.p_values(observed * np.eye(2)[:, :, None, None])
     assert (
         result.regions["p_value"]
         >= result.regions["kind"].map({"hot": best[0], "cold": best[1]}).astype(float)
     ).all()
-    assert len(result.regions) > 0 or best.min() > 0.6
+    assert len(result.regions) > 0 or null.scores(observed).max() <= null.critical_strength(0.6)
 
 
 def test_the_background_of_a_large_hot_spot_is_no_cold_spot():

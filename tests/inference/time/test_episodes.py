@@ -41,7 +41,8 @@ def test_every_measure_of_values_has_a_case():
 
 @pytest.mark.parametrize("measure", OF_LEVELS + OF_SPREAD, ids=lambda each: each.key)
 def test_it_finds_the_episode_beside_a_lasting_patch_and_an_odd_year(measure):
-    points, truth = wells(1, lasting=True, everywhere=[11])
+    rounds = range(4, 10) if measure in OF_SPREAD else range(5, 9)  # a spread takes more samples to show
+    points, truth = wells(1, rounds, lasting=True, everywhere=[11])
     result = episodes(points, measure)
     if measure.key in ("pair_colocation", "colocation_with"):  # a logarithm rewards a wide margin
         assert np.mean(result.labels[truth] == 0) > 0.9 and np.mean(result.labels >= 0) < 0.3

@@ -34,18 +34,18 @@ class _Prior(NamedTuple):
 
 
 ANY_SHAPE, WIDE_AND_BRIEF = _Prior(9, 0.39, 1, 1), _Prior(12, 0.33, 4, 10)
-WIDE = 8  # cores that span this many times as many groups as steps are wide and brief
+WIDE = 8  # leads that span this many times as many groups as steps are wide and brief
 RATES = np.array([2.0, 5.0, 15.0])  # inside a region, as multiples of the threshold
 EDGE = -1.0  # the log odds at the edge when β is 1: these odds are too cautious for thin regions
 JOIN = -1.5  # the log odds, from its neighbours alone, from which an empty cell links the cells round it
-_START = 2.0  # the log odds with which a core's cells start; the others start with the opposite
+_START = 2.0  # the log odds with which a lead's cells start; the others start with the opposite
 _SWEEPS = 5
 _FAINT = 0.85  # of the lowest of the `RATES`
-_SURROUNDINGS, _FEWEST_AROUND = 15, 3000  # times the cores' size, and cells: how far the graph is looked at
+_SURROUNDINGS, _FEWEST_AROUND = 15, 3000  # times the leads' size, and cells: how far the graph is looked at
 
 
 def draw_bursts(group: Group, background: np.ndarray) -> Drawing | None:
-    """The `EdgeRefinement` for events in time. Cores that are too faint for it go to `draw_on_graph`."""
+    """The `EdgeRefinement` for events in time. Leads that are too faint for it go to `draw_on_graph`."""
     problem, space = group.problem, group.problem.space
     assert isinstance(space, SpaceTime)
     rates, total = problem.objective.params[0] * RATES[:, None], problem.total(group.locations)
@@ -58,11 +58,11 @@ def draw_bursts(group: Group, background: np.ndarray) -> Drawing | None:
     graph, counts = space.graph.among(cells), problem.sums[cells]
     poisson = counts[:, OBSERVED] * np.log(rates) - counts[:, SEARCHED] * (rates - 1)
     own = logsumexp(poisson, axis=0) - np.log(len(rates))
-    in_core, (site, step) = np.isin(cells, group.locations, kind="table"), np.divmod(cells, space.steps)
-    events = counts[:, OBSERVED] * in_core
+    in_lead, (site, step) = np.isin(cells, group.locations, kind="table"), np.divmod(cells, space.steps)
+    events = counts[:, OBSERVED] * in_lead
     prior = WIDE_AND_BRIEF if _span(site, events) > WIDE * _span(step, events) else ANY_SHAPE
     mean = mean_matrix(graph, np.where(step[graph.sources()] == step[graph.neighbours], prior.sideways, 1.0))
-    odds = own + np.where(in_core, _START, -_START)
+    odds = own + np.where(in_lead, _START, -_START)
     for _ in range(_SWEEPS):
         shares = [expit(odds)]
         for _ in range(prior.reach):
@@ -73,7 +73,7 @@ def draw_bursts(group: Group, background: np.ndarray) -> Drawing | None:
     heights = odds - EDGE + larger
     linked = (heights > 0) | (around + JOIN_PER_BETA * larger > JOIN)
     places = graph.pieces(np.where(linked, 0, -1))
-    return _solid(Drawing(cells, graph, heights, places, np.zeros(len(cells), bool)))
+    return _solid(Drawing(cells, graph, heights, places, np.full(len(cells), -1)))
 
 
 def _span(labels: np.ndarray, weights: np.ndarray) -> float:

@@ -1,6 +1,6 @@
 """Each location's own evidence for belonging to a region, as a log-likelihood ratio. It suits any measure."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,15 +41,15 @@ def _score_and_gradient(objective: Objective, side: int, total: np.ndarray) -> t
 
 
 class Evidence(NamedTuple):
-    """A linear discriminant between some cores and the background.
+    """A linear discriminant between some leads and the background.
 
     coefficients, exposure
         Their products with a location's mean statistics are its log-likelihood ratio and its weight. Repeat
         samples thus count as one, and a large population for more than a small one.
     background, contrast
-        The mean ratio in the background, and how much higher it is in the cores, for a weight of 1.
+        The mean ratio in the background, and how much higher it is in the leads, for a weight of 1.
     level
-        Where the marginal reward is zero, from 0 at the background's mean to 1 at the cores'. Where values
+        Where the marginal reward is zero, from 0 at the background's mean to 1 at the leads'. Where values
         change gradually, this is where the edge belongs. It is how th, η and β move an edge.
     """
 
@@ -74,7 +74,7 @@ class Evidence(NamedTuple):
         gap = means[0] - means[1]
         if not gap > 1e-9 * abs(means[0]):
             return None
-        # The slope is exact for normal means and variances. The floor keeps a pure core from being certain.
+        # The slope is exact for normal means and variances. The floor keeps a pure lead from being certain.
         spreads = np.sqrt(variances + 0.05 * (variances.sum() + 0.1 * gap**2))
         even = means @ spreads[::-1] / spreads.sum()
         coefficients = gap / spreads.prod() * (gradient - even * weight)
@@ -85,10 +85,11 @@ class Evidence(NamedTuple):
             else None
         )
 
-    def at(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The log-likelihood ratios and the weights of some rows of sums."""
+    def at(self, sums: np.ndarray, blank: Any = False) -> tuple[np.ndarray, np.ndarray]:
+        """The log-likelihood ratios and weights of rows of sums. Those marked `blank` count as background."""
         rows = _per_point(sums)
-        return _ratios(rows, self.coefficients), rows @ self.exposure
+        weights = rows @ self.exposure
+        return np.where(blank, weights * self.background, _ratios(rows, self.coefficients)), weights
 
 
 def _per_point(sums: np.ndarray) -> np.ndarray:

@@ -1,19 +1,20 @@
-"""Cores that stand out for the same thing are drawn together, from one window of the map."""
+"""Leads that stand out for the same thing are drawn together, from one window of the map."""
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ....core.objective import POINTS, Objective
 from ...problem import Problem
-from ..cores import Core
+from ..leads import Lead
 from .evidence import Evidence, marginal_reward, pattern
 from .raster import MOST_PIXELS, Grid, Window, margin, pixels_in
 
 ALIKE = 0.75  # of their mean interestingness, which an even mixture of two like regions keeps
 WEAKEST = 0.3  # of the stronger one's interestingness: beside it, a weaker region would look like background
-DENSITIES = 10  # the cores of a group are sampled as densely as its first, within this factor
+DENSITIES = 10  # the leads of a group are sampled as densely as its first, within this factor
 SAMPLE = 3000  # locations, inside and outside, that the evidence is calibrated on
 
 
@@ -28,38 +29,38 @@ def alike(objective: Objective, side: int, one: np.ndarray, other: np.ndarray) -
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Like cores on one side of a measure. `ground` is the area for each of their locations."""
+    """Like leads on one side of a measure. `ground` is the area for each of their locations."""
 
     problem: Problem
     side: int
-    cores: list[Core]
+    leads: list[Lead]
     locations: np.ndarray
     ground: float
 
-    @property
+    @cached_property
     def gradient(self) -> np.ndarray:
-        """The `marginal_reward` of the cores together."""
+        """The `marginal_reward` of the leads together."""
         return marginal_reward(self.problem.objective, self.side, self.problem.total(self.locations))
 
     def evidence(self, gradient: np.ndarray, background: np.ndarray) -> Evidence | None:
-        """What tells the cores from the `background` locations, along a gradient."""
+        """What tells the leads from the `background` locations, along a gradient."""
         inside, outside = (self.problem.sums[_thinned(each)] for each in (self.locations, background))
         return Evidence.of(gradient, self.problem.objective.exposure, inside, outside)
 
     def window(self, contrast: float) -> Window:
-        """The cores' surroundings, on a grid that is the finer the clearer they are."""
+        """The leads' surroundings, on a grid that is the finer the clearer they are."""
         space, pixels = self.problem.space, pixels_in(len(self.locations), contrast)
         near = np.flatnonzero(self._surroundings(margin(pixels)))
-        in_core = np.isin(near, self.locations, kind="table")
-        xy = space.locations.around(in_core, near)
-        grid = Grid.covering(xy, in_core, len(self.locations) * self.ground, pixels)
+        in_lead = np.isin(near, self.locations, kind="table")
+        xy = space.locations.around(in_lead, near)
+        grid = Grid.covering(xy, in_lead, len(self.locations) * self.ground, pixels)
         shown = near[grid.shown]
         return Window(shown, self.problem.sums.take(shown, axis=0), space.graph.among(shown), grid)
 
     def _surroundings(self, reach: float) -> np.ndarray:
-        """A mask of the locations within about `reach` times the cores' width of them."""
+        """A mask of the locations within about `reach` times the leads' width of them."""
         space, cells = self.problem.space, self.locations
-        top = max(2, round(np.log2(len(cells) / 4)))  # cells on this level are half as wide as the cores
+        top = max(2, round(np.log2(len(cells) / 4)))  # cells on this level are half as wide as the leads
         for depth in range(1, top + 1):
             cells = space.level(depth).parent[cells]
         links = space.level(top).graph.matrix()
@@ -72,37 +73,37 @@ class Group:
         return near
 
 
-def grouped(problem: Problem, cores: list[Core]) -> list[Group]:
-    """Each core joins the first group that has its pattern, is alike, is sampled as densely, and has room."""
+def grouped(problem: Problem, leads: list[Lead]) -> list[Group]:
+    """Each lead joins the first group that has its pattern, is alike, is sampled as densely, and has room."""
     space, groups = problem.space, list[list[int]]()
-    totals = [problem.total(core.locations) for core in cores]
+    totals = [problem.total(lead.locations) for lead in leads]
     patterns = [
-        pattern(problem.objective, core.side, total) for core, total in zip(cores, totals, strict=True)
+        pattern(problem.objective, lead.side, total) for lead, total in zip(leads, totals, strict=True)
     ]
-    grounds = [np.median(space.ground[_thinned(core.locations)]) for core in cores]
-    centres = np.array([space.locations.xyz[_thinned(core.locations)].mean(axis=0) for core in cores])
+    grounds = [np.median(space.ground[_thinned(lead.locations)]) for lead in leads]
+    centres = np.array([space.locations.xyz[_thinned(lead.locations)].mean(axis=0) for lead in leads])
 
-    def fits(core: int, first: int) -> bool:
-        pixel = grounds[first] * max(0.5, len(cores[first].locations) / 5000)
+    def fits(lead: int, first: int) -> bool:
+        pixel = grounds[first] * max(0.5, len(leads[first].locations) / 5000)
         return (
-            cores[core].side == cores[first].side
-            and patterns[core] == patterns[first]
-            and 1 / DENSITIES < grounds[core] / grounds[first] < DENSITIES
-            and np.sum((centres[core] - centres[first]) ** 2) < pixel * MOST_PIXELS / 2
-            and alike(problem.objective, cores[core].side, totals[core], totals[first])
+            leads[lead].side == leads[first].side
+            and patterns[lead] == patterns[first]
+            and 1 / DENSITIES < grounds[lead] / grounds[first] < DENSITIES
+            and np.sum((centres[lead] - centres[first]) ** 2) < pixel * MOST_PIXELS / 2
+            and alike(problem.objective, leads[lead].side, totals[lead], totals[first])
         )
 
-    for core in range(len(cores)):
-        group = next((group for group in groups if fits(core, group[0])), None)
+    for lead in range(len(leads)):
+        group = next((group for group in groups if fits(lead, group[0])), None)
         if group is None:
             groups.append(group := [])
-        group.append(core)
-    members = [np.concatenate([cores[core].locations for core in group]) for group in groups]
+        group.append(lead)
+    members = [np.concatenate([leads[lead].locations for lead in group]) for group in groups]
     return [
         Group(
             problem,
-            cores[group[0]].side,
-            [cores[core] for core in group],
+            leads[group[0]].side,
+            [leads[lead] for lead in group],
             locations,
             np.median(space.ground[_thinned(locations)]),
         )

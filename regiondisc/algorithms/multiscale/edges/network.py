@@ -40,9 +40,12 @@ def unet(
     return layer("out", values, FEATURES + 1, 1, False)
 
 
-def log_odds(window: Window, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
-    """For each location, that it lies in a region; and for each pixel, that it is in or near just one."""
-    image, features = window.inputs(evidence)
+def log_odds(window: Window, evidence: Evidence, blank: Any = False) -> tuple[np.ndarray, np.ndarray]:
+    """For each location, that it lies in a region; and for each pixel, that it is in or near just one.
+
+    `blank` is as in `Evidence.at`.
+    """
+    image, features = window.inputs(evidence, blank)
     answer = unet(image, _layer, _halved, _doubled)
     coefficients = window.interpolation @ answer[:FEATURES].reshape(FEATURES, -1).T
     return np.einsum("ij,ij->i", coefficients, features), answer[FEATURES]

@@ -10,11 +10,13 @@ Besag (1986). On the statistical analysis of dirty pictures. *Journal of the Roy
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
 from ....space.averages import mean_matrix
 from ....space.graph import Graph
+from ...problem import Problem
 from .evidence import Evidence
 
 COUPLING = 5.0  # the log odds that a location gets from neighbours that are all surely inside
@@ -22,7 +24,7 @@ LEVEL_SHARE = 0.35  # how far the edge moves from even odds towards the evidence
 _SWEEPS = 8  # many more would wear the corners off a faint region
 _NATS = 1.5  # faint evidence is averaged over a step of the graph for each time its contrast goes into this
 _MOST_STEPS = 12
-_ROUGH = 0.1  # of those steps, for a first look: cores understate the contrast, and give no shape
+_ROUGH = 0.1  # of those steps, for a first look: leads understate the contrast, and give no shape
 _FEWEST_RINGS = 3
 
 
@@ -40,10 +42,11 @@ def surroundings(graph: Graph, locations: np.ndarray, size: int) -> np.ndarray:
 
 
 class Field:
-    """Some locations, given by their `graph`, their `sums`, and `centres` that end in the third axis."""
+    """Some of a problem's locations, with the `graph` among them."""
 
-    def __init__(self, graph: Graph, sums: np.ndarray, centres: np.ndarray) -> None:
-        self.graph, self._sums, self._sources = graph, sums, graph.sources()
+    def __init__(self, problem: Problem, locations: np.ndarray, graph: Graph) -> None:
+        self.graph, self._sums, self._sources = graph, problem.sums.take(locations, axis=0), graph.sources()
+        centres = problem.space.level(0).centres[locations]
         squares = [(axis[self._sources] - axis[graph.neighbours]) ** 2 for axis in centres.T]
         # For each link, 1 along the third axis and 0 across it.
         self._steepness = (squares[-1] / np.maximum(sum(squares), 1e-300)).astype(np.float32)
@@ -68,7 +71,7 @@ class Field:
     def clearest(self, evidence: Evidence, among: np.ndarray) -> np.ndarray:
         """The part of some locations that departs most surely from the background, in rising order.
 
-        A core can be far larger than its region. Locations are ranked by their neighbours' evidence.
+        A lead can be far larger than its region. Locations are ranked by their neighbours' evidence.
         """
         ratios, weights = evidence.at(self._sums)
         excess, nodes = ratios - weights * evidence.background, np.flatnonzero(among)
@@ -83,9 +86,9 @@ class Field:
             values = 0.25 * values + 0.75 * (self._mean @ values)
         return values
 
-    def log_odds(self, evidence: Evidence, rough: bool = False) -> np.ndarray:
+    def log_odds(self, evidence: Evidence, rough: bool = False, blank: Any = False) -> np.ndarray:
         """Each location's log odds of lying in a region. A `rough` estimate smooths less."""
-        ratios, weights = evidence.at(self._sums)
+        ratios, weights = evidence.at(self._sums, blank)
         at_level = evidence.background + evidence.level * evidence.contrast
         own = (ratios - LEVEL_SHARE * weights * at_level).astype(np.float32)
         steps = min(math.ceil(_NATS * (_ROUGH if rough else 1) / evidence.contrast), _MOST_STEPS)

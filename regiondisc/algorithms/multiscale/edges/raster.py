@@ -1,6 +1,6 @@
-"""The evidence round some cores as a small image, which looks alike whatever the map's units and density."""
+"""The evidence round some leads as a small image, which looks alike whatever the map's units and density."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -8,21 +8,21 @@ from scipy import sparse
 from ....space.graph import Graph
 from .evidence import Evidence
 
-FEWEST_PIXELS, FAINT = 90, 50  # cores with up to FAINT nats of evidence get FEWEST_PIXELS
+FEWEST_PIXELS, FAINT = 90, 50  # leads with up to FAINT nats of evidence get FEWEST_PIXELS
 GROWTH = 0.75  # beyond that, pixels grow with this power of the nats, as long smooth edges need no fine grid
-MARGIN = 20  # pixels round the cores, besides a quarter of their width
+MARGIN = 20  # pixels round the leads, besides a quarter of their width
 MOST_PIXELS = 250_000
 MULTIPLE = 8  # of the sides, as the network halves them three times
 CHANNELS, FEATURES = 8, 5
 
 
 def pixels_in(size: int, contrast: float) -> float:
-    """How many pixels to give cores of `size` locations."""
+    """How many pixels to give leads of `size` locations."""
     return max(FEWEST_PIXELS, min(2 * size, FEWEST_PIXELS * (contrast * size / FAINT) ** GROWTH))
 
 
 def margin(pixels: float) -> float:
-    """How far to look beyond cores of this many pixels, in square roots of their area."""
+    """How far to look beyond leads of this many pixels, in square roots of their area."""
     return MARGIN / np.sqrt(pixels) + 0.25
 
 
@@ -34,10 +34,10 @@ class Grid(NamedTuple):
     places: np.ndarray
 
     @classmethod
-    def covering(cls, xy: np.ndarray, in_core: np.ndarray, area: float, pixels: float) -> "Grid":
-        """A grid that gives about so many `pixels` to the locations `in_core`, which have this `area`."""
+    def covering(cls, xy: np.ndarray, in_lead: np.ndarray, area: float, pixels: float) -> "Grid":
+        """A grid that gives about so many `pixels` to the locations `in_lead`, which have this `area`."""
         axes, reach = np.ascontiguousarray(xy.T), margin(pixels) * np.sqrt(area)
-        own = axes.compress(in_core, axis=1)
+        own = axes.compress(in_lead, axis=1)
         low, high = own.min(axis=1, keepdims=True) - reach, own.max(axis=1, keepdims=True) + reach
         shown = ((axes >= low) & (axes <= high)).all(axis=0)
         axes = axes.compress(shown, axis=1)
@@ -60,16 +60,16 @@ class Grid(NamedTuple):
 
 
 class Window:
-    """The part of the map round some cores. The graph's nodes and the grid's places are its `locations`."""
+    """The part of the map round some leads. The graph's nodes and the grid's places are its `locations`."""
 
     def __init__(self, locations: np.ndarray, sums: np.ndarray, graph: Graph, grid: Grid) -> None:
         self.locations, self.sums, self.graph, self.grid = locations, sums, graph, grid
         self.interpolation = grid.interpolation()
         self._to_pixels = self.interpolation.T
 
-    def inputs(self, evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+    def inputs(self, evidence: Evidence, blank: Any = False) -> tuple[np.ndarray, np.ndarray]:
         """What the network reads: an image of `CHANNELS`, and `FEATURES` for each location."""
-        ratios, weights = evidence.at(self.sums)
+        ratios, weights = evidence.at(self.sums, blank)
         at_level = evidence.background + evidence.level * evidence.contrast
         total, weight = self._to_pixels @ ratios, self._to_pixels @ weights
         possible = weight * evidence.contrast
