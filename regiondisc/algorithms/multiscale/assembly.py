@@ -119,7 +119,8 @@ class Assembly:
         wider = widened(self.problem, drawing, lead.locations, self.free, self.taken) if drawing else ()
         for each in wider:
             if passed := self._tested([each], lead.core.side, drawing):
-                return self._add(passed[0])
+                self._add(passed[0])
+                return
         if self.free[lead.locations].all():
             self._add(lead)
 
