@@ -61,7 +61,8 @@ def discover(
     seed
         Fixes the chance data, and with it the result.
     permutations
-        How many chance data sets: by default 999, or 99 on large data. 0 gives no p-values.
+        How many chance data sets: by default 999, or on larger data fewer, with a fitted tail for p-values
+        down to 0.001. 0 gives none.
     min_points, max_points
         The fewest distinct locations, and the most points, in a region.
     max_gap

@@ -60,7 +60,7 @@ class Settings(Configurable):
     permutations: int | None = parameter(
         "integer",
         "Shuffles",
-        "How many shuffles the p-values rest on. Unless set, 999 on small data and 99 on large. "
+        "How many shuffles the p-values rest on. Unless set, from 999 on small data to 99 on large. "
         "0 gives no p-values.",
         default=None,
         automatic=True,

@@ -30,7 +30,7 @@ from .space.counting.counts import OBSERVED, CountSpace
 from .space.geometry import Geometry
 from .space.shuffle import Sampler
 
-LARGE_DATA = 100_000  # locations, over which `p_together` rests on the fewest draws that can reach alpha
+SMALL_DATA, LARGE_DATA = 2500, 100_000  # locations: the more there are, the fewer draws are the default
 MANY_SUMS = 10_000_000  # locations times statistics, over which data counts as large too
 
 
@@ -203,7 +203,8 @@ class Study:
         labels, cores = (np.append(each, -1)[problem.space.location] for each in (found.labels, found.cores))
         p_values = np.full(count, np.nan)
         if null is not None:
-            p_values = null.p_values(found.tested)
+            exact = settings.permutations is not None
+            p_values = null.p_values(found.tested) if exact else null.extrapolated_p_values(found.tested)
         columns = {
             "p_value": p_values if reported else np.full(count, np.nan),
             "significant": pd.arrays.BooleanArray(p_values <= settings.alpha, np.isnan(p_values)),
@@ -251,20 +252,30 @@ def _sample_size(points: int, min_points: int | None) -> int:
     return max(int(np.clip(points // 20, 20, 200)), 2 * (min_points or 0))
 
 
+def usual_draws(settings: Settings, problem: Problem) -> int:
+    """How many chance data sets are searched if the settings do not say."""
+    if problem.space.size <= SMALL_DATA:
+        return 999
+    return 399 if settings.algorithm.needs_shuffles and not _is_large(problem) else 99
+
+
+def _is_large(problem: Problem) -> bool:
+    return problem.space.size > LARGE_DATA or problem.sums.size > MANY_SUMS
+
+
 def _shuffle_count(settings: Settings, problem: Problem) -> tuple[int, bool]:
     """How many shuffles to run, and whether their p-values are to be shown."""
     if problem.sampling:
         return 0, False
     count, fewest = settings.permutations, fewest_shuffles(settings.alpha)
     if count is None:
-        quick = problem.space.size <= settings.algorithm.quick_up_to and problem.sums.size <= MANY_SUMS
-        return max(999 if quick else 99, fewest), True
+        return max(usual_draws(settings, problem), fewest), True
     return max(count, fewest) if count or settings.algorithm.needs_shuffles else 0, count > 0
 
 
 def _overlap_count(settings: Settings, problem: Problem) -> int:
     """How many draws `p_together` rests on. Each costs several shuffles."""
-    usual = 99 if problem.space.size <= LARGE_DATA and problem.sums.size <= MANY_SUMS else 0
+    usual = 0 if _is_large(problem) else 99
     return max(settings.permutations or usual, fewest_shuffles(settings.alpha))
 
 

@@ -112,7 +112,6 @@ class Algorithm(Configurable):
     title: ClassVar[str] = ""
     about: ClassVar[str] = ""  # one plain sentence
     needs_shuffles: ClassVar[bool] = False  # it returns only regions that beat chance
-    quick_up_to: ClassVar[int] = 2500  # locations, up to which 999 draws are the default
     refuses: ClassVar[Mapping[str, str]] = {}  # the kinds of space in which it has no meaning, and why
 
     def description(self, tested: bool, flat: bool = True) -> str:

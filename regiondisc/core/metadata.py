@@ -46,6 +46,13 @@ class _ByColumn(dict[str, Any]):
         return _ByColumn(self)
 
 
+class _Names(list[str]):
+    """The same for a field that lists columns."""
+
+    def __deepcopy__(self, _: object) -> "_Names":
+        return _Names(self)
+
+
 class Metadata:
     """A typed view of one table's metadata. What it gives are copies: change them with `update`.
 
@@ -105,7 +112,13 @@ class Metadata:
     def update(self, **fields: Unpack[_Fields]) -> None:
         """Set some fields, and keep the others."""
         for name, value in fields.items():
-            self._attrs[name] = _ByColumn(value) if isinstance(value, dict) else value
+            self._attrs[name] = (
+                _ByColumn(value)
+                if isinstance(value, dict)
+                else _Names(value)
+                if isinstance(value, list)
+                else value
+            )
 
     def to_dict(self) -> dict[str, Any]:
         """All fields as plain JSON values, which `update` takes back."""

@@ -10,6 +10,7 @@ from numba import types
 from .compiled import Score, Vector, compiled_score, compiled_scores, inlined
 
 POINTS = 0  # the place in a row of sums that counts the points
+_STRETCH = 2048  # points
 
 
 class Sizing(NamedTuple):
@@ -49,9 +50,11 @@ class Objective:
         _size_each(scores, self.sizing, sums)
         return scores
 
-    def interestingness(self, sums: np.ndarray, side: int | None = None) -> np.ndarray:
+    def interestingness(
+        self, sums: np.ndarray, side: int | None = None, out: np.ndarray | None = None
+    ) -> np.ndarray:
         """The score of each row of sums, whatever its size."""
-        scores = np.empty(len(sums))
+        scores = np.empty(len(sums)) if out is None else out
         compiled_scores(self.function)(np.ascontiguousarray(sums), self._params(side), scores)
         return scores
 
@@ -99,11 +102,11 @@ def summed(sums: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
 
 def summed_statistics(statistics: Sequence[np.ndarray], labels: np.ndarray, count: int) -> np.ndarray:
     """For each label, its number of points and the sums of their known `statistics`."""
-    slots = labels.astype(np.intp) + 1
-    totals = np.empty((count, 1 + len(statistics)))
-    totals[:, POINTS] = np.bincount(slots, minlength=count + 1)[1:]
-    for place, values in enumerate(statistics, 1):
-        totals[:, place] = np.bincount(slots, np.where(np.isnan(values), 0, values), count + 1)[1:]
+    totals, labels = np.zeros((count, 1 + len(statistics))), labels.astype(np.int32, copy=False)
+    for first in range(0, len(labels), _STRETCH):  # to turn whole columns into rows would be slow
+        rows = slice(first, first + _STRETCH)
+        values = np.array([np.ones(len(labels[rows])), *(each[rows] for each in statistics)], float)
+        add_rows(np.ascontiguousarray(np.where(np.isnan(values), 0, values).T), labels[rows], totals)
     return totals
 
 

@@ -76,6 +76,13 @@ REFERENCES = (
         "10.1002/9781118162729",
     ),
     Reference(
+        "Hill BM",
+        1975,
+        "A simple general approach to inference about the tail of a distribution",
+        "The Annals of Statistics 3(5), 1163–1174",
+        "10.1214/aos/1176343247",
+    ),
+    Reference(
         "Kaplan EL, Meier P",
         1958,
         "Nonparametric estimation from incomplete observations",

@@ -4,7 +4,6 @@ Each draw from the null model repeats all the searches, and keeps only its most 
 """
 
 import dataclasses
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +13,8 @@ import numpy as np
 from scipy.stats import rankdata
 
 from .significance import NullDistribution
+from .tails import SMALLEST_P, TAIL, tail_chance
 
-SMALLEST_P = 0.001  # to which a fitted tail is trusted
-_TAIL = 0.2  # the share of the draws that it is fitted to
-# The least mean excess of the tail's logarithms. Where rewards take few values, many draws tie, and the next
-# value up would otherwise look impossible.
-_LEAST_EXCESS = 0.15
 _ROUNDING = 1e-7
 _SPREAD_ERROR = 1.8  # the standard error of the log of a spread, times the root of the number of draws
 
@@ -41,7 +36,6 @@ class FamilyWiseTest:
     References
     ----------
     Westfall and Young (1993). Resampling-based multiple testing. Wiley.
-    Hill (1975). A simple general approach to inference about the tail of a distribution. Ann. Statist. 3.
     """
 
     searches: list[NullDistribution]
@@ -73,7 +67,7 @@ class FamilyWiseTest:
         """
         strength = float(self.searches[search].strength(maxima)) - _ROUNDING
         own, draws = self.best[self.families[search]], self.best.shape[1]
-        chance = _tail_chance(own, strength)
+        chance = tail_chance(own, strength)
         as_rare = np.count_nonzero(self._commonness <= np.count_nonzero(own >= strength) + chance)
         has_tail = not as_rare and self.searches[search].median.any()
         by_tail = max(SMALLEST_P, len(self.best) * chance) if has_tail else 1
@@ -86,21 +80,9 @@ class FamilyWiseTest:
         The data is left out of the ranking, which is conservative.
         """
         ranks = rankdata(-self.best, "max", axis=1) - 1.0
-        for family, draw in np.argwhere(ranks <= _TAIL * ranks.shape[1]):
-            ranks[family, draw] += _tail_chance(np.delete(self.best[family], draw), self.best[family, draw])
+        for family, draw in np.argwhere(ranks <= TAIL * ranks.shape[1]):
+            ranks[family, draw] += tail_chance(np.delete(self.best[family], draw), self.best[family, draw])
         return ranks.min(axis=0)
-
-
-def _tail_chance(strengths: np.ndarray, strength: float) -> float:
-    """The chance that one more draw reaches a strength, if the highest of these fall off as a power.
-
-    The power is Hill's estimate, and the formula allows for its error. Lighter tails make it conservative.
-    """
-    count = math.ceil(_TAIL * len(strengths))
-    logs = np.log1p(np.sort(strengths)[-count - 1 :].clip(0))
-    excess = max((logs - logs[0]).sum(), _LEAST_EXCESS * count)
-    beyond = max(0.0, math.log1p(max(0.0, strength)) - logs[0])
-    return (count + 1) / (len(strengths) + 1) * (1 + beyond / excess) ** -count
 
 
 def _shrunk(spreads: np.ndarray, draws: int) -> np.ndarray:

@@ -16,6 +16,7 @@ from ..core.parallel import Progress, run_tasks
 from ..space.draws import Draws
 from ..space.shuffle import Sampler
 from .chance import BLOCK, drawn
+from .tails import SMALLEST_P, tail_chance
 
 _TASKS = 16
 _UPPER_QUANTILE = 0.9  # a stratum's spread runs from its median to this
@@ -85,6 +86,19 @@ class NullDistribution:
         strength = self.strength(maxima)
         weaker = np.searchsorted(self.strengths, strength - _TIE * (1 + np.abs(strength)))
         return (1 + self.draws - weaker) / (1 + self.draws)
+
+    def extrapolated_p_values(self, maxima: np.ndarray) -> np.ndarray:
+        """The `p_values` of several maxima, but for those beyond all the draws, by a fitted tail.
+
+        Where chance mostly finds nothing there is no tail: its few rewards do not show how large the next
+        may be.
+        """
+        p_values = self.p_values(maxima)
+        if not self.median.any():
+            return p_values
+        by_tail = [max(SMALLEST_P, tail_chance(self.strengths, each)) for each in self.strength(maxima)]
+        rounded_up = np.ceil(np.array(by_tail) * 10_000 - _TIE) / 10_000
+        return np.where(p_values * (1 + self.draws) < 1.5, np.minimum(p_values, rounded_up), p_values)
 
     def critical_strength(self, alpha: float) -> float:
         """The strength that a region must exceed to have a p-value of `alpha` or less."""

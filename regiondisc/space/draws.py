@@ -20,8 +20,13 @@ class Draws(NamedTuple):
     @classmethod
     def stacked(cls, each: list[np.ndarray]) -> "Draws":
         """Several data sets, from the sums of each location in each."""
-        rows = each[0] if len(each) == 1 else np.hstack(each).reshape(-1, each[0].shape[1])
-        return cls(np.ascontiguousarray(rows), np.arange(0, len(rows), len(each), dtype=np.int32), len(each))
+        if len(each) == 1:
+            return cls.single(each[0])
+        whole_rows = [
+            np.ascontiguousarray(sums).view(f"V{sums[0].nbytes}") for sums in each
+        ]  # quicker to copy
+        rows = np.hstack(whole_rows).view(each[0].dtype).reshape(-1, each[0].shape[1])
+        return cls(rows, np.arange(0, len(rows), len(each), dtype=np.int32), len(each))
 
     def part(self, first: int, end: int) -> "Draws":
         """The draws from `first` up to `end`."""
@@ -29,4 +34,4 @@ class Draws(NamedTuple):
 
     def sums(self, draw: int) -> np.ndarray:
         """The sums of each location in one draw."""
-        return self.rows[draw:].take(self.places, axis=0)
+        return self.rows[draw:].take(self.places, axis=0).astype(float, copy=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +17,7 @@ _CLUSTERED = 2.0  # standard scores of Moran's I from which a column's gaps coun
 _UNLIKE = 0.35  # the standard deviation of expectations from which a group is split
 _FEWEST_TO_SPLIT = 80  # locations
 _MOST_SPLITS = 4
+_MANY_SUMS = 5_000_000
 
 
 class Sampler(Protocol):
@@ -82,7 +84,12 @@ class Shuffle:
         seeds = np.random.SeedSequence(seed).generate_state(2, np.uint64)
         rows, locations = (_permuted(self.by_kind.copy(), self.ends, each) for each in seeds)
         ring, places = _rings(rows, locations, self.ends, count - 1)
-        return Draws(self.sums.take(ring, axis=0), places, count)
+        return Draws(self._rows.take(ring, axis=0), places, count)
+
+    @cached_property
+    def _rows(self) -> np.ndarray:
+        """Reading very many sums takes most of a draw's time, and single precision halves it."""
+        return self.sums.astype(np.float32) if self.sums.size > _MANY_SUMS else self.sums
 
 
 SurrogatesOf = Callable[[Shuffle, Sequence[np.ndarray]], Sampler]  # makes a shuffle keep variables' geography

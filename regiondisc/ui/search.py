@@ -7,7 +7,7 @@ import streamlit as st
 from ..inference.significance import fewest_shuffles
 from ..result import Result
 from ..settings import Settings
-from ..study import Study
+from ..study import Study, usual_draws
 from . import jobs, state
 from .widgets.text import counted
 
@@ -91,7 +91,7 @@ def _provisional_settings(study: Study, settings: Settings) -> Settings | None:
     if not settings.algorithm.needs_shuffles:
         return settings.replace(permutations=0)
     problem, fewest = study.prepare(settings).problem, fewest_shuffles(settings.alpha)
-    shuffles, quick = settings.permutations or 999, QUICK_WORK // problem.sums.size
+    shuffles, quick = settings.permutations or usual_draws(settings, problem), QUICK_WORK // problem.sums.size
     first = max(fewest, FIRST_SHUFFLES if quick >= FIRST_SHUFFLES else 0)
     if shuffles <= max(first, quick):
         return None

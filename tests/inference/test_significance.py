@@ -43,6 +43,27 @@ def test_a_noisy_kind_of_candidate_does_not_drown_a_quiet_one():
     assert NullDistribution.of(observed, chance).p_values(observed) <= 0.02
 
 
+@pytest.mark.parametrize("chance", ["gumbel", "lognormal", "exponential"])
+def test_a_fitted_tail_holds_its_level(chance):
+    """At a true 0.2%, over 32 of 10,000 has a chance of under 1%."""
+    rng, small = np.random.default_rng(0), 0
+    for _ in range(50):
+        maxima = np.abs(getattr(rng, chance)(size=(300, 1, 2, 3)))
+        null = NullDistribution.of(maxima[0], maxima[1:100])
+        p_values, exact = null.extrapolated_p_values(maxima[100:]), null.p_values(maxima[100:])
+        assert (p_values == exact)[exact > 0.01].all() and (p_values <= exact).all()
+        small += np.count_nonzero(p_values <= 0.002)
+    assert small <= 32
+
+
+def test_only_the_default_number_of_draws_gets_a_fitted_tail():
+    study, hot = rd.Study(planted(3000)[0]), rd.Hotspot("a", r_cold=0)
+    default, given = (study.run(rd.Settings(hot, permutations=each)) for each in (None, 399))
+    assert default.details["shuffles"] == given.details["shuffles"] == 399
+    assert (default.regions["p_value"][0], given.regions["p_value"][0]) == (0.001, 1 / 400)
+    assert [b"Hill 1975" in rd.to_bytes(each, "html") for each in (default, given)] == [True, False]
+
+
 def test_a_scan_finds_a_small_compact_cluster():
     """Its log-likelihood ratio is about 15, where the best circle in noise seldom reaches 10."""
     rng, found = np.random.default_rng(3), 0

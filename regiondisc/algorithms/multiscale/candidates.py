@@ -13,7 +13,7 @@ from .level_sets import Trees
 from .stack import Stack
 
 WINDOW = 8  # about how many cells a cell and its neighbours make
-_ROOM = 2**20  # numbers in the pooled sums of the draws that are searched in one pass
+_ROOM = 2**22  # numbers in the pooled sums of the draws that are searched in one pass
 
 
 class Candidates:
@@ -40,13 +40,13 @@ class Candidates:
 
     def maxima(self, draws: Draws, progress: Progress) -> np.ndarray:
         """The largest reward by draw, side, kind of candidate and scale."""
-        room = _ROOM // (len(self.stack.sizes) * draws.rows.shape[1])
-        at_once, objective, maxima = 2 ** int(np.log2(max(1, room))), self.problem.objective, []
+        numbers = len(self.stack.sizes) * draws.rows.shape[1]
+        at_once, maxima = min(draws.size, 2 ** int(np.log2(max(1, _ROOM // numbers)))), []
+        room = np.empty(at_once * numbers)  # new memory for each pass would be slow to touch
         for first in range(0, draws.size, at_once):
             progress(0)
-            pooled = self.stack.pooled_draws(draws.part(first, min(first + at_once, draws.size)))
-            best = [level_sets.best(self.stack, *pooled, objective, side, self.least) for side in self._sides]
-            maxima.append(np.stack(best, axis=1))
+            own = self.stack.pooled_draws(draws.part(first, min(first + at_once, draws.size)), room)
+            maxima.append(level_sets.best(self.stack, own, self.problem.objective, self.least))
         return np.concatenate(maxima)
 
     def observed(self) -> np.ndarray:

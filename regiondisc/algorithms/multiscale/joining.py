@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.compiled import inlined
-from ...core.objective import POINTS, Objective
+from ...core.objective import POINTS
 from .stack import Stack
 
 _DIGITS = 256  # of the radix sort
@@ -39,12 +39,9 @@ class _Scratch(NamedTuple):
     latest: np.ndarray
 
 
-def nodes_of(
-    stack: Stack, own: np.ndarray, window: np.ndarray, objective: Objective, side: int
-) -> tuple[Nodes, np.ndarray]:
-    """The nodes of one side, and the windows' scores. Sums are shaped (cells, data sets, statistics)."""
+def nodes_of(stack: Stack, own: np.ndarray, scores: np.ndarray) -> Nodes:
+    """From the cells' sums, shaped (cells, data sets, statistics), and the scores of their windows."""
     cells, draws, width = own.shape
-    scores = objective.interestingness(window.reshape(-1, width), side).reshape(cells, draws)
     room, widest = np.count_nonzero(scores > 0), stack.firsts[1] + 1
     ends, (cell, above) = np.empty((len(stack.firsts) - 1, draws), np.int64), np.empty((2, room), np.int32)
     nodes = Nodes(ends, cell, above, np.empty(room), np.empty((room, width)))
@@ -52,7 +49,7 @@ def nodes_of(
     parent, latest = np.full((2, cells), -1, np.int32)
     scratch = _Scratch(waiting, counts, ordered, np.empty(_DIGITS + 1, np.int32), parent, latest)
     _join(stack, own, scores, scratch, nodes)
-    return Nodes(ends, *(each[: ends[-1, -1]] for each in nodes[1:])), scores
+    return Nodes(ends, *(each[: ends[-1, -1]] for each in nodes[1:]))
 
 
 @inlined

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.compiled import inlined
-from ...core.objective import Objective, Sizing, sized
+from ...core.objective import POINTS, Objective, Sizing, sized
 from .joining import Nodes, nodes_of
 from .stack import Stack
 
@@ -35,7 +35,7 @@ def grow(
 
     On level l, candidates of under ``least[l]`` locations get no reward.
     """
-    nodes, _ = nodes_of(stack, own[:, None], window[:, None], objective, side)
+    nodes = nodes_of(stack, own[:, None], objective.interestingness(window, side)[:, None])
     cells, fewest = nodes.cell, np.repeat(least, np.diff(nodes.ends[:, 0], prepend=0))
     trees = Trees(cells, np.full(len(own), -1, np.int32), np.zeros((2, len(own))))
     trees.above[cells] = np.append(cells, -1)[nodes.above]
@@ -46,20 +46,24 @@ def grow(
     return trees
 
 
-def best(
-    stack: Stack, own: np.ndarray, window: np.ndarray, objective: Objective, side: int, least: np.ndarray
-) -> np.ndarray:
-    """The largest reward that `grow` would give, by data set, kind of candidate and level.
+def best(stack: Stack, own: np.ndarray, objective: Objective, least: np.ndarray) -> np.ndarray:
+    """The largest reward that `grow` would give, by data set, side, kind of candidate and level.
 
-    `own` and `window` have the shape (cells, data sets, statistics).
+    `own` has the shape (cells, data sets, statistics).
     """
-    nodes, scores = nodes_of(stack, own, window, objective, side)
-    sizing, largest = objective.sizing, np.zeros((own.shape[1], 2, len(least)))
+    (cells, draws, width), sides, sizing = own.shape, len(objective.sides), objective.sizing
+    largest, scores = np.zeros((sides, 2, len(least), draws)), np.empty((sides, cells, draws))
     whole = own[stack.firsts[-2] :, :, sizing.weight].sum(axis=0).max()
-    most_per_size = 1.000001 * whole ** (sizing.beta - 1)
-    node_scores = objective.interestingness(nodes.totals, side)
-    _largest(nodes, node_scores, window, scores, stack.window_sizes, sizing, least, most_per_size, largest)
-    return largest
+    limits = _Limits(sizing, least, 1.000001 * whole ** (sizing.beta - 1))
+    for first, window in stack.window_sums(own):
+        for side in range(sides):
+            here = scores[side, first : first + len(window)]
+            objective.interestingness(window.reshape(-1, width), side, out=here.ravel())
+            _largest_windows(stack, own, first, window, here, limits, largest[side, WINDOWS])
+    for side in range(sides):
+        nodes = nodes_of(stack, own, scores[side])
+        _largest_sets(nodes, objective.interestingness(nodes.totals, side), limits, largest[side, LEVEL_SETS])
+    return np.moveaxis(largest, -1, 0)
 
 
 def choose(trees: Trees, gains: np.ndarray) -> np.ndarray:
@@ -76,35 +80,51 @@ def totals(trees: Trees, values: np.ndarray) -> np.ndarray:
     return values
 
 
+class _Limits(NamedTuple):
+    """`most_per_size` bounds a reward over its score and its size, which spares most of the powers."""
+
+    sizing: Sizing
+    least: np.ndarray
+    most_per_size: float
+
+
 @inlined
-def _largest(
-    nodes: Nodes,
-    node_scores: np.ndarray,
+def _largest_windows(
+    stack: Stack,
+    own: np.ndarray,
+    first: int,
     window: np.ndarray,
     scores: np.ndarray,
-    window_sizes: np.ndarray,
-    sizing: Sizing,
-    least: np.ndarray,
-    most_per_size: float,
+    limits: _Limits,
     largest: np.ndarray,
 ) -> None:
-    """`most_per_size` bounds a reward over its score and its size, which spares most of the powers."""
-    first, weight = 0, np.uint32(sizing.weight)
-    for level in range(len(least)):
-        for draw in range(len(largest)):
-            of_windows = of_sets = 0.0
-            for node in range(np.uint32(first), np.uint32(nodes.ends[level, draw])):
-                cell = np.uint32(nodes.cell[node])
-                possible = scores[cell, draw] * window[cell, draw, weight] * most_per_size > of_windows
-                if possible and window_sizes[cell] >= least[level]:
-                    of_windows = max(of_windows, sized(scores[cell, draw], sizing, window[cell, draw]))
+    """Raise `largest`, by level and data set, with the windows of the cells from `first` on."""
+    level, weight = 0, np.uint32(limits.sizing.weight)
+    for row in range(len(window)):
+        cell = np.uint32(first + row)
+        while cell >= stack.firsts[level + 1]:
+            level += 1
+        for draw in range(np.uint32(window.shape[1] * (stack.window_sizes[cell] >= limits.least[level]))):
+            score, so_far = scores[row, draw], largest[level, draw]
+            if (
+                score * window[row, draw, weight] * limits.most_per_size > so_far
+                and own[cell, draw, POINTS] > 0
+            ):
+                largest[level, draw] = max(so_far, sized(score, limits.sizing, window[row, draw]))
+
+
+@inlined
+def _largest_sets(nodes: Nodes, scores: np.ndarray, limits: _Limits, largest: np.ndarray) -> None:
+    first, weight = 0, np.uint32(limits.sizing.weight)
+    for level in range(largest.shape[0]):
+        for draw in range(largest.shape[1]):
+            so_far = 0.0
             # From the last node back, since the best is seldom among the first.
             for node in range(nodes.ends[level, draw] - 1, first - 1, -1):
-                possible = node_scores[node] * nodes.totals[node, weight] * most_per_size > of_sets
-                if possible and nodes.held[node] >= least[level]:
-                    of_sets = max(of_sets, sized(node_scores[node], sizing, nodes.totals[node]))
-            largest[draw, WINDOWS, level], largest[draw, LEVEL_SETS, level] = of_windows, of_sets
-            first = nodes.ends[level, draw]
+                possible = scores[node] * nodes.totals[node, weight] * limits.most_per_size > so_far
+                if possible and nodes.held[node] >= limits.least[level]:
+                    so_far = max(so_far, sized(scores[node], limits.sizing, nodes.totals[node]))
+            largest[level, draw], first = so_far, nodes.ends[level, draw]
 
 
 @inlined

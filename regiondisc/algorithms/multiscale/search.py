@@ -35,7 +35,6 @@ class Multiscale(Algorithm):
     title = "Multiscale"
     about = "Finds regions of any shape and size, and shows only those that beat chance."
     needs_shuffles = True
-    quick_up_to = 100_000
 
     scale: int | None = parameter(
         "choice",

@@ -1,5 +1,6 @@
 """Several levels of cells in one set of arrays, so that a kernel can search all scales in one call."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ from ...core.compiled import inlined
 from ...space.draws import Draws
 from ...space.graph import Graph
 from ...space.space import Space
+
+_CACHED, _FEWEST_CELLS = 2**14, 128  # numbers and cells in a stretch of windows
 
 
 class Stack(NamedTuple):
@@ -51,21 +54,35 @@ class Stack(NamedTuple):
 
     def pooled(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The sums of each cell, and of its window."""
-        own, window = self.pooled_draws(Draws.single(sums))
-        return own[:, 0], window[:, 0]
+        own = self.pooled_draws(Draws.single(sums))[:, 0]
+        window = np.empty_like(own)
+        _add_neighbours(self.starts, self.neighbours, own, 0, window)
+        return own, window
 
-    def pooled_draws(self, draws: Draws) -> tuple[np.ndarray, np.ndarray]:
-        """The same for several data sets, shaped (cells, data sets, statistics)."""
+    def pooled_draws(self, draws: Draws, room: np.ndarray | None = None) -> np.ndarray:
+        """The sums of each cell, shaped (cells, data sets, statistics), in `room` if that is given."""
         cells, width = len(self.starts) - 1, draws.rows.shape[1]
-        own, window = np.empty((2, cells, draws.size * width))
+        size = cells * draws.size * width
+        own = (np.empty(size) if room is None else room[:size]).reshape(cells, -1)
         own[:] = 0
         _add_stretches(draws.rows.ravel(), draws.places, width, self.base, own)
         for first, end in pairwise(self.firsts[:-1]):
             _add_stretches(
                 own.ravel(), np.arange(first, end, dtype=np.int32), own.shape[1], self.parent[first:end], own
             )
-        _add_neighbours(self.starts, self.neighbours, own, window)
-        return own.reshape(cells, -1, width), window.reshape(cells, -1, width)
+        return own.reshape(cells, -1, width)
+
+    def window_sums(self, own: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+        """Given `pooled_draws`, those of the windows: for a stretch of cells at a time, with its first cell.
+
+        Each stretch overwrites the last, so that it stays in the processor's cache.
+        """
+        flat = own.reshape(len(own), -1)
+        stretch = np.empty((max(_FEWEST_CELLS, _CACHED // flat.shape[1]), flat.shape[1]))
+        for first in range(0, len(own), len(stretch)):
+            window = stretch[: len(own) - first]
+            _add_neighbours(self.starts, self.neighbours, flat, first, window)
+            yield first, window.reshape(-1, *own.shape[1:])
 
     def windows(self, cells: np.ndarray) -> np.ndarray:
         """Some cells and their neighbours, some of them repeatedly."""
@@ -139,11 +156,14 @@ def _add_stretches(
 
 
 @inlined
-def _add_neighbours(starts: np.ndarray, neighbours: np.ndarray, own: np.ndarray, window: np.ndarray) -> None:
-    for cell in range(len(own)):
+def _add_neighbours(
+    starts: np.ndarray, neighbours: np.ndarray, own: np.ndarray, first: int, window: np.ndarray
+) -> None:
+    for row in range(len(window)):
+        cell = np.uint32(first + row)  # unsigned is faster
         for column in range(np.uint64(own.shape[1])):
-            window[cell, column] = own[cell, column]
-        for link in range(np.uint32(starts[cell]), np.uint32(starts[cell + 1])):  # unsigned is faster
+            window[row, column] = own[cell, column]
+        for link in range(np.uint32(starts[cell]), np.uint32(starts[cell + 1])):
             other = np.uint32(neighbours[link])
             for column in range(np.uint64(own.shape[1])):
-                window[cell, column] += own[other, column]
+                window[row, column] += own[other, column]

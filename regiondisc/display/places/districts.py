@@ -6,7 +6,6 @@ from typing import Any
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import shapely
 
 from ... import columns
 from ...errors import InputError, collect_notices
@@ -112,9 +111,8 @@ def _districts(result: Ranking) -> tuple[list[str], np.ndarray]:
         numbered = "Polygon " + pd.Series(np.arange(len(given)) + 1).astype("str")
         own, names = pd.factorize(numbered if column is None else as_text(given[column]).fillna(numbered))
         polygons = gpd.GeoDataFrame({"district": own}, geometry=given.geometry.array)
-        places = shapely.point_on_surface(np.asarray(result.points.geometry.array))
         with collect_notices():  # the table itself counts the points that lie in no district
-            found = attach_polygon(gpd.GeoDataFrame(geometry=places, crs=result.points.crs), polygons)
+            found = attach_polygon(gpd.GeoDataFrame(geometry=result.points.geometry.array), polygons)
         district = found["district"].fillna(-1).to_numpy(int)
     # With their numbers padded, "Zone 2" comes before "Zone 10".
     order = np.argsort(names.str.casefold().str.replace(r"\d+", lambda run: run[0].zfill(20), regex=True))

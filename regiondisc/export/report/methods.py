@@ -8,6 +8,7 @@ from ... import columns
 from ...core.references import cited_in
 from ...display.basemap.shapes import BASEMAP_CREDIT
 from ...display.places.districts import district_note
+from ...inference.tails import SMALLEST_P
 from ...measures.base import FRAMEWORK
 from ...ranking import Ranking
 from ...space.areas.support import support
@@ -103,11 +104,17 @@ def _testing(result: Ranking) -> str:
     if settings.permutations == 0:
         kept = f"Only regions that pass at the level α = {settings.alpha:g} are reported, without p-values."
         return f"{repeated} {kept}"
+    smallest = 1 / (shuffles + 1)
     defined = (
-        "A p-value is the share of the data sets, the real one included, whose best candidate anywhere is at "
-        "least as strong (Westfall and Young 1993), so it allows for the search over places, shapes, sizes "
-        f"and patterns; the smallest possible is {1 / (shuffles + 1):.3g}."
+        "A p-value is the share of the data sets, the real one included, whose best candidates anywhere are "
+        "at least as strong (Westfall and Young 1993), so it allows for the search over places, shapes, sizes "
+        f"and patterns; the smallest such share is {smallest:.3g}."
     )
+    if (result.regions["p_value"] < smallest).any():
+        defined += (
+            f" Smaller p-values, down to {SMALLEST_P:g}, are extrapolated with a power law that was fitted "
+            "to the strongest fifth of the data sets (Hill 1975)."
+        )
     if settings.algorithm.needs_shuffles:
         kept = f"Only regions with p ≤ {settings.alpha:g} are reported."
     else:

@@ -89,11 +89,13 @@ def test_no_cell_or_window_of_a_divided_stack_crosses_a_border(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_draws_searched_together_give_the_best_of_each_alone(seed):
+def test_draws_searched_together_give_the_best_of_each_alone(seed, monkeypatch):
+    monkeypatch.setattr("regiondisc.algorithms.multiscale.stack._CACHED", 0)
+    monkeypatch.setattr("regiondisc.algorithms.multiscale.stack._FEWEST_CELLS", 7 + 60 * seed)
     problem = grown(seed, 0)[0]
     stack, arguments = Stack.of(problem.space, range(3)), (problem.objective, 0, np.full(3, 3.0))
     draws = Shuffle.of(problem.space, problem.sums, ()).shifts(seed, 7)
-    for draw, best in enumerate(level_sets.best(stack, *stack.pooled_draws(draws), *arguments)):
+    for draw, best in enumerate(level_sets.best(stack, stack.pooled_draws(draws), *arguments[::2])[:, 0]):
         alone = level_sets.grow(stack, *stack.pooled(draws.sums(draw)), *arguments)
         assert (best == np.maximum.reduceat(alone.rewards, stack.firsts[:-1], axis=1)).all()
 
