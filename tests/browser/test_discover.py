@@ -71,7 +71,7 @@ def test_from_an_upload_to_a_region_s_table_and_the_downloads(dashboard, soils):
     dashboard.page.wait_for_timeout(1000)
     pixels_of(dashboard, "e69f00")
 
-    regions = json.loads(dashboard.download("Regions"))["features"]
+    regions = json.loads(dashboard.click("Download").download("Regions"))["features"]
     points = pd.read_csv(io.BytesIO(dashboard.download("Labelled points")))
     assert [str(each["properties"]["n_points"]) for each in regions] == sizes[-1]
     assert (len(points), str((points["region"] == 2).sum())) == (1500, sizes[-1][1])

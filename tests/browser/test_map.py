@@ -89,13 +89,16 @@ def test_a_region_is_zoomed_to_renamed_and_tabulated_over_the_users_districts(da
 
     dashboard.click("Options").choose("Lay under", "units").choose("Colour them by", "unit")
     assert "West" in dashboard.page.locator(".legend").inner_text()
-    dashboard.click("Options").click("Rename").fill("Name", HOSTILE).page.keyboard.press("Escape")
+    dashboard.fill("Name of region 1", HOSTILE).page.keyboard.press("Escape")
     fetched.clear()
     assert sentence(dashboard.slide("Threshold", 1.1)).startswith(f"Region 1, {HOSTILE}.")
     assert not [url for url in fetched if "tile=" in url]
 
-    dashboard.reload().click("Districts").choose("Districts", "The layer units")
+    dashboard.reload().click("All regions").choose("Districts", "The layer units")
     west = int((rd.sample("kola").to_crs(4326).geometry.x < 30).sum())
     rows = {row[0]: int(row[1]) for row in dashboard.table("view")[1:]}
     assert rows == {"West": west, HOSTILE: 606 - west}
-    assert json.loads(dashboard.download("Regions"))["features"][0]["properties"]["name"] == HOSTILE
+    assert (
+        json.loads(dashboard.click("Download").download("Regions"))["features"][0]["properties"]["name"]
+        == HOSTILE
+    )

@@ -3,8 +3,7 @@ def slider(dashboard):
 
 
 def example(dashboard, title):
-    dashboard.page.locator(".st-key-further-example button:visible").click()
-    return dashboard.click(title)
+    return dashboard.click("Examples").click(title)
 
 
 def test_the_episodes_example_has_statuses_a_chart_and_a_slider_that_plays(dashboard):

@@ -20,5 +20,5 @@ def test_the_head_count_comes_and_goes_with_the_population():
     visit.widget("selectbox", "Population at risk").select_index(0)
     assert visit.run().ask(state.current_settings) == rd.Settings(rd.Density(), permutations=19)
 
-    visit.run(lambda: state.adopt(settings)).widget("button", "Show an example").click()
+    visit.run(lambda: state.adopt(settings)).widget("menu_button", "Examples").click("density")
     assert visit.run().widget("selectbox", "Time").value is None

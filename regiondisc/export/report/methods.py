@@ -107,8 +107,8 @@ def _testing(result: Ranking) -> str:
     smallest = 1 / (shuffles + 1)
     defined = (
         "A p-value is the share of the data sets, the real one included, whose best candidates anywhere are "
-        "at least as strong (Westfall and Young 1993), so it allows for the search over places, shapes, sizes "
-        f"and patterns; the smallest such share is {smallest:.3g}."
+        "at least as strong (Westfall and Young 1993), so it allows for the search over places, shapes, "
+        f"sizes and patterns; the smallest such share is {smallest:.3g}."
     )
     if (result.regions["p_value"] < smallest).any():
         defined += (

@@ -1,4 +1,4 @@
-"""The district table, in a tab of its own."""
+"""The district table."""
 
 import functools
 
@@ -15,7 +15,7 @@ from ..widgets.tables import show_table
 from ..widgets.text import plain
 
 
-def show_districts(result: Result, _: int) -> None:
+def show_districts(result: Result) -> None:
     """For each district: its points, their share in each region, and the share of the class."""
     with st.container(horizontal=True, width=680):
         annotations.edit_districts(state.active_layer())

@@ -36,7 +36,7 @@ def show(layer: Layer, result: Result | None, selected: int | None) -> None:
         focus = None if depth.is_from_the_side(result) else _zoom(layer, result, selected)
         with st.popover("Options", icon=":material/layers:", key="map-options", on_change="rerun") as box:
             if box.open:
-                _edit_options(layer, colour)
+                _edit_options(layer, colour, result, selected)
     depth.offer_depth(layer.data)
     breaks = kept_breaks(layer, colour)
 
@@ -96,7 +96,7 @@ def _footprints_only() -> None:
     )
 
 
-def _edit_options(layer: Layer, colour: str | None) -> None:
+def _edit_options(layer: Layer, colour: str | None, result: Result | None, selected: int | None) -> None:
     """They stand side by side, as there is little room under the map."""
     with st.container(horizontal=True):
         _footprints_only()
@@ -105,6 +105,8 @@ def _edit_options(layer: Layer, colour: str | None) -> None:
         if maps.has_dots_on_request(layer.data):
             _switch("dots", "Sharp points", "Give each point a tooltip. It is slow without a graphics card.")
     with st.container(horizontal=True, width=640):
+        if result is not None and selected is not None:
+            annotations.edit_name(result, selected)
         annotations.edit(layer)
         edit_breaks(layer, colour)
 

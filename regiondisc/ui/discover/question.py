@@ -21,7 +21,7 @@ from . import allow_for, more, through_time
 
 
 def choose_question() -> type[Measure]:
-    """The select box of questions with its example button, and the measure that answers the chosen one."""
+    """The select box of questions with its menu of examples, and the measure that answers the chosen one."""
     current = type(state.current_settings().measure)
     kinds = list(dict.fromkeys([*MEASURES.values(), current]))
     kind = st.selectbox(
@@ -32,20 +32,16 @@ def choose_question() -> type[Measure]:
         key=f"question-{state.controls_key()}",
         icon=":material/search:",
     )
-    if example := EXAMPLES.get(kind.key):
-        st.button(
-            "Show an example",
-            help=plain(f"{example.title}. Your own layers are kept."),
-            on_click=lambda: _show_example(example),
-        )
+    examples = {kind.key: EXAMPLES[kind.key]} if kind.key in EXAMPLES else {}
+    examples |= FURTHER_EXAMPLES
     st.menu_button(
-        "",
-        list(FURTHER_EXAMPLES),
-        key="further-example",
-        help="More examples: time, depth, districts and grids",
-        on_click=lambda: _show_example(FURTHER_EXAMPLES[st.session_state["further-example"]]),
-        icon=":material/more_horiz:",
-        format_func=lambda name: plain(FURTHER_EXAMPLES[name].title),
+        "Examples",
+        list(examples),
+        key="example",
+        on_click=lambda: _show_example(examples[st.session_state["example"]]),
+        format_func=lambda name: plain(
+            examples[name].title if name in FURTHER_EXAMPLES else f"This question: {examples[name].title}"
+        ),
     )
     return kind
 

@@ -92,14 +92,14 @@ def show_downloads(result: Result) -> None:
         "regions": (shapes, "footprints"),
         "labelled points": ("csv", "points"),
     }
-    with st.container(horizontal=True):
-        for name, (ending, part) in files.items():
+    with st.popover("Download", icon=":material/download:", key="downloads", on_change="rerun") as box:
+        for name, (ending, part) in files.items() if box.open else ():
             download_button(
                 f"{name.capitalize()} ({FORMATS[ending].title})",
                 functools.partial(to_bytes, result, ending, part=part),
                 f"{name.replace(' ', '_')}.{ending}",
                 FORMATS[ending].mime,
-                size="small",
+                type="tertiary",
             )
 
 

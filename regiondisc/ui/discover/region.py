@@ -11,14 +11,12 @@ from ... import columns
 from ...core.memo import memo
 from ...display.colours import doubtful
 from ...display.numbering import region_number
-from ...display.places.annotations import LONGEST_NAME
-from ...display.places.names import found_names, region_title
+from ...display.places.names import region_title
 from ...layers.layer import from_step
 from ...layers.steps import FilterRange, FilterValues, Step
 from ...measures.shared.wording import percent
 from ...result import Result
 from .. import state
-from ..widgets import annotations
 from ..widgets.charts import show_chart, show_heat_map
 from ..widgets.tables import show_table
 from ..widgets.text import counted, plain
@@ -41,9 +39,7 @@ def show_sentence(result: Result, region: int) -> None:
 
 def show_details(result: Result, region: int) -> None:
     """Tabs with all else about the region. Only the open one is computed."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(region_title(result, region))}**", width="content")
-        _rename(result, region)
+    st.markdown(f"**{plain(region_title(result, region))}**")
     views: dict[str, Callable[[Result, int], None]] = {
         **({"Through time": show_course} if result.periods else {}),
         "Table": _table,
@@ -52,7 +48,6 @@ def show_details(result: Result, region: int) -> None:
         "Other columns": _contrasts,
         "Points": _points,
         "All regions": _comparison,
-        "Districts": show_districts,
     }
     if not result.measure.has_patterns:
         del views["Ranked patterns"]
@@ -60,23 +55,6 @@ def show_details(result: Result, region: int) -> None:
         if tab.open:
             with tab:
                 view(result, region)
-
-
-def _rename(result: Result, region: int) -> None:
-    with st.popover(
-        "Rename", type="tertiary", icon=":material/edit:", key="rename", on_change="rerun"
-    ) as box:
-        if box.open:
-            key = f"name-{state.controls_key()}-{id(result.regions)}-{region}"
-            st.text_input(
-                "Name",
-                result.annotations.names.get(region, ""),
-                LONGEST_NAME,
-                key,
-                help="It goes on every map and export. Empty it for the automatic name.",
-                on_change=lambda: annotations.rename(result, region, st.session_state[key]),
-                placeholder=found_names(result, region + 1)[region],
-            )
 
 
 def _asked(result: Result, method: str, region: int) -> Any:
@@ -115,6 +93,7 @@ def _comparison(result: Result, _: int) -> None:
     show_heat_map(table.rename(index=region_number), "Region", name, middle=1 if name == "λ" else None)
     if len(table) < len(result.regions):
         st.caption(f"The best {len(table)} of {counted(len(result.regions), 'region')}.")
+    show_districts(result)
 
 
 def _contrasts(result: Result, region: int) -> None:

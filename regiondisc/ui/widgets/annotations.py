@@ -9,8 +9,10 @@ import streamlit as st
 from ... import columns
 from ...core.annotations import Annotations
 from ...core.memo import memo
-from ...display.places.annotations import annotated, one_line, overlays
+from ...display.numbering import region_number
+from ...display.places.annotations import LONGEST_NAME, annotated, one_line, overlays
 from ...display.places.districts import name_column
+from ...display.places.names import found_names
 from ...layers.layer import Layer
 from ...result import Result
 from ...space.wgs84 import on_earth
@@ -101,6 +103,20 @@ def rename(result: Result, region: Hashable, name: str) -> None:
         pattern, sizes = result.regions["pattern"][region], {"size": len(rows), "of": len(result.points)}
         entries.append({"name": name, "pattern": pattern, "rows": sorted(anchors.tolist()), **sizes})
     state.remember(_NAMES, entries, undo="Rename a region")
+
+
+def edit_name(result: Result, region: int) -> None:
+    """Draw the box for a region's own name."""
+    key = f"name-{state.controls_key()}-{id(result.regions)}-{region}"
+    st.text_input(
+        f"Name of region {region_number(region)}",
+        result.annotations.names.get(region, ""),
+        LONGEST_NAME,
+        key,
+        help="It goes on every map and export. Empty it for the automatic name.",
+        on_change=lambda: rename(result, region, st.session_state[key]),
+        placeholder=found_names(result, region + 1)[region],
+    )
 
 
 def edit(layer: Layer) -> None:
