@@ -10,12 +10,24 @@ import os
 import numpy as np
 
 import regiondisc as rd
+from regiondisc.core.parallel import Progress
 from regiondisc.errors import collect_notices
+from regiondisc.inference.chance import drawn
+from regiondisc.inference.significance import NullDistribution
 
 from .hard_noise import REAL, SIMULATED, Case, Maker
 from .noise import KINDS, noise
+from .nulls import survey
 
 SIZE = 3000
+TAILED = (
+    rd.Hotspot(rd.high("a")),
+    rd.Hotspot(rd.high("a", 0.99), gamma2=4, r_cold=0),
+    rd.Colocation([rd.high(name) for name in "abcd"]),
+    rd.NormalScan("a"),
+    rd.HighVariance("a"),
+    rd.Correlation("a", "b"),
+)
 
 
 def flagged(case: Case, permutations: int | None, null: str | None = None) -> np.ndarray:
@@ -39,6 +51,26 @@ def power(make: Maker, maps: int, permutations: int | None) -> str:
         hits.append(2 * shared > min(found.sum(), case.truth.sum()))
         scores.append(2 * shared / (found.sum() + case.truth.sum()))
     return f"{np.mean(hits):6.0%} {np.mean(scores):5.2f}"
+
+
+def tail_level(draws: int = 8000) -> None:
+    """How often chance gets a fitted tail's p-values. Tails of a few draws are tried on all the others."""
+    points, small = survey(SIZE), (0.005, 0.002, 0.001)
+    print(f"\n{'Share of chance data with p up to':36} {' '.join(f'{each:>7}' for each in small)}")
+    for measure in TAILED:
+        prepared = rd.Study(points).prepare(rd.Settings(measure))
+        batches = drawn(prepared.sampler, 0, range(draws))
+        maxima = np.concatenate([prepared.search.maxima(each, Progress()) for each in batches])
+        for count in (99, 399):
+            p_values = []
+            for first in range(0, draws, 400):
+                own = range(first, first + count + 1)
+                null = NullDistribution.of(maxima[first], maxima[own[1:]])
+                others = np.delete(maxima, own, axis=0)
+                p_values += null.extrapolated_p_values(others[null.p_values(others) <= 0.01]).tolist()
+            tried = draws // 400 * len(others)
+            shares = (f"{np.count_nonzero(np.array(p_values) <= each) / tried:7.4f}" for each in small)
+            print(f"{f'{type(measure).__name__}, {count} draws':36} {' '.join(shares)}", flush=True)
 
 
 def getis_ord(maps: int) -> float:
@@ -71,6 +103,8 @@ def main() -> None:
             print(f"{name:36} {np.mean(alarms):6.1%} {found}", flush=True)
     if given.only in (name := "white noise, even, by Gi* at k = 50"):
         print(f"{name:36} {getis_ord(given.maps):6.1%}")
+    if given.only in "tails":
+        tail_level()
 
 
 if __name__ == "__main__":

@@ -68,6 +68,11 @@ class Data:
         return pd.concat(years, ignore_index=True)
 
     @cached_property
+    def holes(self) -> gpd.GeoDataFrame:
+        """Drill holes of 50 samples."""
+        return depth.survey(0, "vertical", depth.CLEAR, self.rows // 50)
+
+    @cached_property
     def districts(self) -> gpd.GeoDataFrame:
         """A tenth as many as the points."""
         return self._with_values(districts_and_grids.districts(self.rows // 10, 0))
@@ -81,7 +86,13 @@ class Data:
         return search(self.points.copy(), HIGH_A, permutations=19)
 
     def file(self, table: str) -> Path:
-        if not (path := self.folder / f"{table}.gpkg").exists():
+        """The grid as a GeoTIFF, and any other table as a GeoPackage."""
+        path = self.folder / f"{table}.{'tif' if table == 'grid' else 'gpkg'}"
+        if not path.exists() and table == "grid":
+            rows, columns = np.indices(2 * (round(self.rows**0.5),)) / self.rows**0.5
+            values = np.random.default_rng(3).normal(1.5 * (np.hypot(rows - 0.3, columns - 0.6) < 0.15))
+            path.write_bytes(districts_and_grids.geotiff(values).content)
+        elif not path.exists():
             getattr(self, table).to_file(path)
         return path
 
@@ -122,7 +133,7 @@ TASKS: dict[str, Callable[[Data], Work]] = {
     "Time": lambda data: partial(search, data.visits, HIGH_A, time="day"),
     "Depth": lambda data: partial(
         search,
-        depth.survey(0, "vertical", depth.CLEAR, data.rows // 50),
+        data.holes,
         rd.Hotspot(rd.high("grade")),
         depth="depth",
     ),

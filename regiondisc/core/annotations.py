@@ -8,7 +8,10 @@ import geopandas as gpd
 
 @dataclass(frozen=True, eq=False)
 class Annotations:
-    """Names, layers to draw and districts. `display.places.annotations.annotated` explains each."""
+    """Names, layers to draw and districts. `display.places.annotations.annotated` explains each.
+
+    Regions that are not `located` get no names from where they lie, which a first, quick map can do without.
+    """
 
     name_by: str | None = None
     names: Mapping[Hashable, str] = field(default_factory=dict)
@@ -16,3 +19,4 @@ class Annotations:
     overlay_by: str | None = None
     districts: str | gpd.GeoDataFrame | None = None
     district_column: str | None = None
+    located: bool = True

@@ -63,6 +63,11 @@ class Graph(NamedTuple):
             np.repeat(starts - np.cumsum(degrees) + degrees, degrees) + np.arange(degrees.sum())
         ]
 
+    def beside(self, nodes: np.ndarray) -> np.ndarray:
+        """The far end of each link that leaves a set of nodes."""
+        neighbours = self.neighbours_of(nodes)
+        return neighbours[~np.isin(neighbours, nodes, kind="table")]
+
     def neighbour_sums(self, values: np.ndarray) -> np.ndarray:
         """For each node, the sum of its neighbours' values."""
         sums = np.empty(self.nodes)

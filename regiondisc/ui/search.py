@@ -1,9 +1,11 @@
 """Running the active layer's search in the background, for Discover and for pages that need its result."""
 
+import dataclasses
 import time
 
 import streamlit as st
 
+from ..core.annotations import Annotations
 from ..inference.significance import fewest_shuffles
 from ..result import Result
 from ..settings import Settings
@@ -74,7 +76,7 @@ def _start() -> None:
 
     def work(job: jobs.Job) -> Result:
         def show(result: Result) -> None:
-            job.publish(result)
+            job.publish(dataclasses.replace(result, annotations=Annotations(located=False)))
             time.sleep(DRAWING)
 
         if quick := _provisional_settings(study, settings):

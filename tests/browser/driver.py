@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120  # seconds; the first run compiles the kernels
+QUIET = 0.5  # seconds for which a page must be idle to count as settled
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
 # The page says "running" only once the server answers, and a short run can fall between two looks at it.
@@ -151,7 +152,7 @@ class Dashboard:
     def wait(self, jobs=True, patience=PATIENCE):
         """Wait for the rerun and, unless `jobs` is false, for background work. Fail if the page crashed."""
         self.page.evaluate("window.idleSince = 0")
-        self.page.wait_for_function(_SETTLED, arg=[500, jobs], polling=50, timeout=patience * 1000)
+        self.page.wait_for_function(_SETTLED, arg=[1000 * QUIET, jobs], polling=50, timeout=patience * 1000)
         text = self.text()
         assert not self.page.get_by_test_id("stException").count(), text
         assert "Something went wrong on our side" not in text and "Traceback" not in text, text

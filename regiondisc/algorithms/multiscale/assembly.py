@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from .edges.refinement import Drawing, EdgeRefinement
 from .leads import Lead, leads
 
 WHOLE = 0.7  # of a group's leads must have all members of its pattern, or they are taken apart
+HEMMED_IN = 0.4  # of their border: leads that share more with regions could only give scraps
 BACKGROUND = 0.75  # of the points: what covers more is the map's plain background
 _DRAWN_AT_ONCE = 4
 
@@ -63,11 +65,15 @@ class Assembly:
         return np.flatnonzero(labelled(own, len(self.free)) < 0)
 
     def _drawn(self, groups: list[Group]) -> Iterator[tuple[Group, Drawing | None]]:
-        """Each group with its drawing. A few are made at a time."""
-        for first in range(0, len(groups), _DRAWN_AT_ONCE):
-            some = groups[first : first + _DRAWN_AT_ONCE]
+        """Each group that is not hemmed in by then, with its drawing. A few are made at a time."""
+        waiting = (group for group in groups if not self._is_hemmed_in(group))
+        while some := list(islice(waiting, _DRAWN_AT_ONCE)):
             jobs = [partial(self.refine, group, self.backgrounds[group.side]) for group in some]
             yield from zip(some, at_once(jobs, len(self.free)), strict=True)
+
+    def _is_hemmed_in(self, group: Group) -> bool:
+        beside = self.problem.space.graph.beside(group.locations)
+        return bool(self.taken[beside].sum() > HEMMED_IN * len(beside))
 
     def _add_group(self, group: Group, drawing: Drawing | None, first: bool) -> None:
         """Add a group's regions. Its leads are then `spent`, except where a member of the pattern lacks."""

@@ -44,7 +44,9 @@ class Group:
 
     def evidence(self, gradient: np.ndarray, background: np.ndarray) -> Evidence | None:
         """What tells the leads from the `background` locations, along a gradient."""
-        inside, outside = (self.problem.sums[_thinned(each)] for each in (self.locations, background))
+        inside, outside = (
+            self.problem.sums.take(_thinned(each), axis=0) for each in (self.locations, background)
+        )
         return Evidence.of(gradient, self.problem.objective.exposure, inside, outside)
 
     def window(self, contrast: float) -> Window:

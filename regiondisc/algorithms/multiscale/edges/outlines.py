@@ -49,8 +49,7 @@ def _is_fringe(drawing: Drawing, nodes: np.ndarray, taken: np.ndarray) -> bool:
     lost = taken[drawing.locations] & (drawing.heights > 0)
     if not len(nodes) or not lost.any():
         return False
-    beside = drawing.graph.neighbours_of(nodes)
-    beside = beside[~np.isin(beside, nodes, kind="table")]
+    beside = drawing.graph.beside(nodes)
     shared, piece = beside[lost[beside]], drawing.graph.pieces(np.where(lost, 0, -1))
     behind = np.count_nonzero(np.isin(piece, piece[shared]))
     return bool(len(shared) > FRINGE * len(beside) and behind > 1.5 * len(np.unique(shared)))

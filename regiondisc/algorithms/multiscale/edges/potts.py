@@ -10,6 +10,7 @@ Besag (1986). On the statistical analysis of dirty pictures. *Journal of the Roy
 """
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -45,24 +46,27 @@ class Field:
     """Some of a problem's locations, with the `graph` among them."""
 
     def __init__(self, problem: Problem, locations: np.ndarray, graph: Graph) -> None:
-        self.graph, self._sums, self._sources = graph, problem.sums.take(locations, axis=0), graph.sources()
-        centres = problem.space.level(0).centres[locations]
-        squares = [(axis[self._sources] - axis[graph.neighbours]) ** 2 for axis in centres.T]
-        # For each link, 1 along the third axis and 0 across it.
-        self._steepness = (squares[-1] / np.maximum(sum(squares), 1e-300)).astype(np.float32)
-        self._weigh(1.0)
-
-    def _weigh(self, elongation: float) -> None:
-        """Weigh each link by its inverse squared length, once the third axis is shrunk by this factor."""
-        weights = 1 / (self._steepness / elongation**2 + 1 - self._steepness)
-        self._mean = mean_matrix(self.graph, weights).astype(np.float32)
+        self.graph, self._sums = graph, problem.sums.take(locations, axis=0)
+        self._centres = problem.space.level(0).centres.take(locations, axis=0)
+        self._mean = mean_matrix(graph, np.ones(len(graph.neighbours))).astype(np.float32)
 
     def fit_shape(self, inside: np.ndarray) -> None:
-        """Weigh the two directions by how many links it takes to leave the locations `inside` along each."""
-        own = inside[self._sources]
+        """Weigh the two directions by how many links it takes to leave the locations `inside` along each.
+
+        A link's weight is its inverse squared length, once the third axis is shrunk by that ratio.
+        """
+        own = inside[self.graph.sources()]
         steepness, leaves = self._steepness[own], ~inside[self.graph.neighbours[own]]
         along, across = ((each.sum() + 2) / (each @ leaves + 1) for each in (steepness, 1 - steepness))
-        self._weigh(float(along / across))
+        weights = 1 / (self._steepness / float(along / across) ** 2 + 1 - self._steepness)
+        self._mean = mean_matrix(self.graph, weights).astype(np.float32)
+
+    @cached_property
+    def _steepness(self) -> np.ndarray:
+        """For each link, 1 along the third axis and 0 across it."""
+        sources = self.graph.sources()
+        squares = [(axis[sources] - axis[self.graph.neighbours]) ** 2 for axis in self._centres.T]
+        return (squares[-1] / np.maximum(sum(squares), 1e-300)).astype(np.float32)
 
     def surrounded(self, inside: np.ndarray) -> np.ndarray:
         """Where most neighbours are `inside`. A location's own value has little say in that."""
