@@ -66,14 +66,18 @@ def candidates(study: Study, names: Sequence[str], options: Mapping[str, Any]) -
         ("categories", evidence.of_spot, _spots(points, others)),
         ("anomalies", evidence.of_spot, anomalies),
         ("co-location", evidence.of_pattern, _colocations(highs, lows, common, tops)),
-        ("variance", evidence.of_spread, [HighVariance(name, transform=_SCORES) for name in graded]),
-        ("variance", evidence.of_uniformity, [LowVariance(name, transform=_SCORES) for name in untied]),
     ]
     plan = [
         Candidate(family, Settings(measure, **options), weigh)
         for family, weigh, measures in families
         for measure in measures
     ]
+    for name in graded:
+        spreads = [(HighVariance, evidence.of_spread), (LowVariance, evidence.of_uniformity)]
+        plan += [
+            Candidate("variance", Settings(kind(name, transform=_SCORES), **options), weigh, name)
+            for kind, weigh in spreads[: 1 + (name in untied)]
+        ]
     if not options.get("background") and (width := _local_width(study)):
         local = {**options, "background": width}
         plan += [

@@ -14,6 +14,7 @@ from ..inference import descriptions
 from ..inference.chance import drawn
 from ..inference.family_wise import FamilyWiseTest
 from ..inference.significance import NullDistribution
+from ..inference.tails import tail_chance
 from ..settings import Settings
 from ..space.shuffle import Sampler
 from ..study import Prepared, Study
@@ -58,9 +59,11 @@ def search_all(
     progress = progress.part(0, 1, f"{len(plan):,} searches, each against random data")
     for first, end in itertools.pairwise(sorted({min(each, len(plan)) for each in (0, *_ROUNDS, len(plan))})):
         if done:
-            report(list(done.values()))
+            report(_in_order(done))
         this_round = progress.part(first / len(plan), end / len(plan))
         batches = [each.tolist() for each in np.array_split(range(first, end), min(end - first, _TASKS))]
+        # Drawing regions holds the interpreter's lock, and chance data hardly does. Mixed, they share the cores.
+        batches = [batches[each] for each in np.random.default_rng(0).permutation(len(batches))]
         answers = dict(run_tasks(_test_batch, (study, plan), batches, executor, this_round.part(0, 0.8)))
         for position, batch in enumerate(batches):
             for number, answer in zip(batch, answers[position], strict=True):
@@ -77,7 +80,11 @@ def search_all(
             f"{len(refused):,} of {len(plan):,} searches could not run. "
             f"The first said: {refused[min(refused)]}"
         )
-    return list(done.values())
+    return _in_order(done)
+
+
+def _in_order(done: dict[int, Searched]) -> list[Searched]:
+    return [done[number] for number in sorted(done)]
 
 
 def _promising(done: dict[int, Searched], alpha: float) -> list[int]:
@@ -134,34 +141,42 @@ def _test_batch(shared: tuple[Study, Plan], batch: list[int], check: Progress) -
         alike = list(group)
         try:
             with collect_notices():
-                answers += list(_test(study, alike, check))
+                answers += list(_test(study, alike, len(plan), check))
         except InputError as error:
             answers += [str(error)] * len(alike)
     return answers
 
 
-def _test(study: Study, alike: Plan, check: Progress) -> Iterator[Searched]:
-    """For searches that share their draws."""
+def _test(study: Study, alike: Plan, searches: int, check: Progress) -> Iterator[Searched]:
+    """For some of so many `searches` that share their draws. Regions that will clearly pass are drawn at once."""
     every = [study.prepare(each.settings) for each in alike]
     all_maxima = _maxima(every, every[0].sampler, alike[0].settings, check)
     for candidate, prepared, maxima in zip(alike, every, all_maxima, strict=True):
         settings, overlap = candidate.settings, None
         if settings.has_p_together:
             [overlap] = _maxima([prepared], prepared.overlap_sampler, settings, check)
-        yield Searched(candidate.family, maxima, overlap)
+        null = NullDistribution.of(maxima[0], maxima[1:])
+        clear = tail_chance(null.strengths, float(null.strength(maxima[0]))) < settings.alpha / searches
+        found = _drawn(study, candidate, prepared, null, check) if clear else None
+        yield Searched(candidate.family, maxima, overlap, found)
 
 
 def _findings(shared: tuple[Study, Plan], search: tuple[int, np.ndarray], check: Progress) -> list[Finding]:
-    """For a search's number and maxima: the very regions that `Study.run` finds under its settings."""
+    """For a search's number and maxima."""
     (study, plan), (number, maxima) = shared, search
-    settings, null = plan[number].settings, NullDistribution.of(maxima[0], maxima[1:])
     with collect_notices():
-        prepared = study.prepare(settings)
-        found = prepared.search.find(null, settings.alpha, check)
-        found = dataclasses.replace(found, columns={"found": np.arange(len(found.tested))})
-        result = study.result(settings, prepared, found, null)
-        tested = found.tested[result.regions["found"]]
-        return list(findings_of(result, tested, prepared, plan[number].weigh))
+        prepared = study.prepare(plan[number].settings)
+        return _drawn(study, plan[number], prepared, NullDistribution.of(maxima[0], maxima[1:]), check)
+
+
+def _drawn(
+    study: Study, candidate: Candidate, prepared: Prepared, null: NullDistribution, check: Progress
+) -> list[Finding]:
+    """The very regions that `Study.run` finds under a search's settings."""
+    found = prepared.search.find(null, candidate.settings.alpha, check)
+    found = dataclasses.replace(found, columns={"found": np.arange(len(found.tested))})
+    result = study.result(candidate.settings, prepared, found, null)
+    return list(findings_of(result, found.tested[result.regions["found"]], prepared, candidate.weigh))
 
 
 def _maxima(alike: list[Prepared], sampler: Sampler, settings: Settings, check: Progress) -> list[np.ndarray]:

@@ -1,6 +1,7 @@
 """The numbered chance data sets of a run. A draw depends only on the run's seed and its own number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -11,6 +12,16 @@ BLOCK = 16  # shuffles that are made together
 _STACKED_SUMS = 2**22  # other draws are searched together while they hold no more numbers than this
 
 
+@runtime_checkable
+class BlockSampler(Protocol):
+    """A `Sampler` that makes several draws in one go. Few long calls leave other threads more room."""
+
+    sums: np.ndarray
+
+    def draws(self, seeds: Sequence[int]) -> Draws:
+        """The same as each seed's own draw."""
+
+
 def seeds(seed: int, count: int) -> list[int]:
     """The seeds of a run's first `count` draws. Asking for more leaves the first ones as they were."""
     return np.random.SeedSequence(seed).generate_state(count, np.uint64).tolist()
@@ -19,12 +30,16 @@ def seeds(seed: int, count: int) -> list[int]:
 def drawn(sampler: Sampler, seed: int, numbers: range) -> Iterator[Draws]:
     """The draws with these numbers, in order, and as many at a time as the sampler can make together."""
     every = seeds(seed, numbers.stop)
-    if not isinstance(sampler, Shuffle):
+    if isinstance(sampler, Shuffle):
+        for first in range(numbers.start - numbers.start % BLOCK, numbers.stop, BLOCK):
+            end = min(BLOCK, numbers.stop - first)
+            yield sampler.shifts(every[first], end).part(max(0, numbers.start - first), end)
+    elif isinstance(sampler, BlockSampler):
+        size = max(1, min(BLOCK, _STACKED_SUMS // sampler.sums.size))
+        for first in range(numbers.start, numbers.stop, size):
+            yield sampler.draws(every[first : first + size])
+    else:
         yield from _stacked(sampler, every[numbers.start :])
-        return
-    for first in range(numbers.start - numbers.start % BLOCK, numbers.stop, BLOCK):
-        end = min(BLOCK, numbers.stop - first)
-        yield sampler.shifts(every[first], end).part(max(0, numbers.start - first), end)
 
 
 def _stacked(sampler: Sampler, wanted: list[int]) -> Iterator[Draws]:

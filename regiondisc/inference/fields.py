@@ -5,6 +5,7 @@ value is a hash of its position, so no lattice is ever stored.
 """
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -47,9 +48,14 @@ class Covariance(NamedTuple):
 
     def simulate(self, coordinates: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """One field at some `flattened` coordinates, given with a row for each axis."""
-        field = np.empty(coordinates.shape[1], Single)
-        _simulate(rng.bit_generator.random_raw(1 + len(self.spacings)), coordinates, *self, field)
-        return field
+        return self.simulate_each(coordinates, [rng])[0]
+
+    def simulate_each(self, coordinates: np.ndarray, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        """The same for several generators, with a row for each."""
+        keys = np.array([rng.bit_generator.random_raw(1 + len(self.spacings)) for rng in rngs])
+        fields = np.empty((len(rngs), coordinates.shape[1]), Single)
+        _simulate(keys, coordinates, *self, fields)
+        return fields
 
 
 # Words and singles have 32 bits, so that twice as many fit one vector instruction as of the usual numbers.
@@ -117,27 +123,30 @@ def _interpolate(nodes: np.ndarray, salt: Word, away: np.ndarray, layer: np.ndar
 
 @jit
 def _simulate(
-    keys: np.ndarray,
+    all_keys: np.ndarray,
     coordinates: np.ndarray,
     nugget: float,
     spacings: np.ndarray,
     variances: np.ndarray,
-    field: np.ndarray,
+    fields: np.ndarray,
 ) -> None:
-    """A lattice's key gives its first node, its salt and its shift. The last key is the nugget's."""
-    first, salt, height = Word(keys[-1]), Word(keys[-1] >> np.uint64(32)), Single(math.sqrt(nugget))
-    for point in range(len(field)):
-        field[point] = height * _noise(Word(first + Word(point) * _X_STEP), salt)
-    nodes, layer, away = np.empty(len(field), Word), np.empty_like(field), np.empty(coordinates.shape, Single)
-    for lattice, spacing in enumerate(spacings):
-        key = keys[lattice]
-        nodes[:] = Word(key)
-        for axis in range(len(coordinates)):
-            shift = (key >> np.uint64(20 * axis) & np.uint64(0xFFFFF)) / 0x100000
-            step = (_X_STEP, _Y_STEP, _Z_STEP)[axis]
-            _locate(coordinates[axis], 1 / spacing, shift, step, nodes, away[axis])
-        _interpolate(nodes, Word(key >> np.uint64(32)), away, layer)
-        _add_scaled(layer, variances[lattice], field)
+    """A lattice's key gives its first node, its salt and its shift. A field's last key is the nugget's."""
+    size = coordinates.shape[1]
+    nodes, layer, away = np.empty(size, Word), np.empty(size, Single), np.empty(coordinates.shape, Single)
+    for each in range(len(fields)):
+        keys, field = all_keys[each], fields[each]
+        first, salt, height = Word(keys[-1]), Word(keys[-1] >> np.uint64(32)), Single(math.sqrt(nugget))
+        for point in range(size):
+            field[point] = height * _noise(Word(first + Word(point) * _X_STEP), salt)
+        for lattice, spacing in enumerate(spacings):
+            key = keys[lattice]
+            nodes[:] = Word(key)
+            for axis in range(len(coordinates)):
+                shift = (key >> np.uint64(20 * axis) & np.uint64(0xFFFFF)) / 0x100000
+                step = (_X_STEP, _Y_STEP, _Z_STEP)[axis]
+                _locate(coordinates[axis], 1 / spacing, shift, step, nodes, away[axis])
+            _interpolate(nodes, Word(key >> np.uint64(32)), away, layer)
+            _add_scaled(layer, variances[lattice], field)
 
 
 @partial(jit, fastmath={"reassoc"})  # so that the sums use vector instructions

@@ -7,7 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ..core.compiled import inlined
+from ..core.objective import summed_statistics
 from ..measures.base import Parts
+from ..space.draws import Draws
 from ..space.shuffle import Shuffle, location_means
 from ..space.space import Space
 from .fields import Covariance
@@ -40,19 +43,28 @@ class _Part:
         broadened = _broadened(space, surrogates, location_means(space, values))
         return cls(dataclasses.replace(surrogates, covariances=(broadened,)), values, rows, location, counts)
 
-    def moved(self, seed: Sequence[int]) -> np.ndarray:
-        """The values of one surrogate. Gaps stay, and a location with more rows than it gets repeats some."""
-        source = self.surrogates.order(seed)
-        if len(self.rows) > np.count_nonzero(self.counts):
-            starts, source = np.cumsum(self.counts) - self.counts, source[self.location]
-            source = (
-                starts[source] + (np.arange(len(self.rows)) - starts[self.location]) % self.counts[source]
-            )
-        elif len(self.rows) < len(self.counts):
-            source = (np.cumsum(self.counts) - 1)[source[self.location]]
-        values = self.values.copy()
-        values[self.rows] = self.values[self.rows[source]]
+    def moved(self, seeds: Sequence[Any]) -> np.ndarray:
+        """A row a surrogate. Gaps stay, and a location with more rows than it gets repeats some."""
+        orders, starts = self.surrogates.orders(seeds), np.cumsum(self.counts) - self.counts
+        values = np.tile(self.values, (len(seeds), 1))
+        _move(orders, self.values[self.rows], self.rows, self.location, starts, self.counts, values)
         return values
+
+
+@inlined
+def _move(
+    orders: np.ndarray,
+    known: np.ndarray,
+    rows: np.ndarray,
+    location: np.ndarray,
+    starts: np.ndarray,
+    counts: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    for draw in range(len(orders)):
+        for each in range(len(rows)):
+            source, visit = np.uint32(orders[draw, location[each]]), each - starts[location[each]]
+            values[draw, rows[each]] = known[starts[source] + (visit % counts[source] if visit else 0)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +72,7 @@ class IndependentParts:
     """Draws a surrogate for each part, and makes the measure's statistics from them again."""
 
     sums: np.ndarray
-    slots: np.ndarray  # each row's location plus 1, so that 0 takes the rows that are set aside
+    location: np.ndarray
     parts: Sequence[_Part]
     statistics: Callable[[list[np.ndarray]], list[np.ndarray]]
 
@@ -70,14 +82,20 @@ class IndependentParts:
     ) -> "IndependentParts":
         """For the locations' `sums` of a tally with these `parts`, and what it has `expected`."""
         each = [_Part.of(space, values, expected) for values in parts.values]
-        return cls(sums, space.location.astype(np.intp) + 1, each, parts.statistics)
+        return cls(sums, space.location, each, parts.statistics)
 
     def draw(self, seed: int) -> np.ndarray:
         """The locations' sums."""
-        moved, sums = [part.moved([seed, place]) for place, part in enumerate(self.parts)], self.sums.copy()
-        for place, values in enumerate(self.statistics(moved), 1):
-            sums[:, place] = np.bincount(self.slots, np.where(np.isnan(values), 0, values), len(sums) + 1)[1:]
-        return sums
+        return self.draws([seed]).sums(0)
+
+    def draws(self, seeds: Sequence[int]) -> Draws:
+        """Several at once, which is quicker."""
+        moved = [part.moved([[seed, place] for seed in seeds]) for place, part in enumerate(self.parts)]
+        sums = np.repeat(self.sums[:, None], len(seeds), axis=1)
+        for draw in range(len(seeds)):
+            statistics = self.statistics([values[draw] for values in moved])
+            sums[:, draw, : 1 + len(statistics)] = summed_statistics(statistics, self.location, len(sums))
+        return Draws.side_by_side(sums)
 
 
 def _broadened(space: Space, surrogates: Surrogates, values: np.ndarray) -> Covariance:

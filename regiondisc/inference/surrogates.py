@@ -15,17 +15,19 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ..core.compiled import jit
+from ..core.compiled import inlined, jit
+from ..space.draws import Draws
 from ..space.shuffle import Sampler, Shuffle, location_means
 from ..space.space import Space
 from .fields import Covariance
 from .holes import swapped_scores
 from .variogram import Variography, normal_scores
 
-_INDEX_BITS, _VALUE_BITS = 23, 17  # of a sort key
+_VALUE_BITS = 17  # of a sort key
 _WIDEST_SCORE = 6.0
 _PASSES_OF_TWO = 8  # two variables are ranked in turns, in ever smaller groups
 
@@ -68,7 +70,9 @@ class Surrogates:
         groups = _nested_groups(shuffle.ends, 1 if len(scores) == 1 else _PASSES_OF_TWO)
         rng = np.random.default_rng(0)  # breaks ties, which the locations' numbers would give a geography
         untied = [np.nan_to_num(each) + rng.uniform(-0.005, 0.005, space.size) for each in scores]
-        sources = _ranked(shuffle.by_kind, groups, [each.astype(np.float32) for each in untied])
+        scored = [each.astype(np.float32)[None] for each in untied]
+        [ranks] = _handed_out(shuffle.by_kind, groups, scored, np.arange(space.size, dtype=np.int32))
+        sources = np.argsort(ranks).astype(np.int32)
         covariances = tuple(variography.covariance(each) for each in scores)
         # Matching in two dimensions is inexact, which acts as this much white noise.
         noise = space.size**-0.5 if len(scores) == 2 else 0.0
@@ -76,24 +80,32 @@ class Surrogates:
         runs = swapped_scores(space, untied, noise)
         return cls(shuffle, variography.coordinates, covariances, groups, sources, runs)
 
-    def order(self, seed: int | Sequence[int]) -> np.ndarray:
-        """For each location, the location whose rows it gets."""
-        rng = np.random.default_rng(seed)
-        fields = [self._field(variable, rng) for variable in range(len(self.covariances))]
-        order = np.empty_like(self.sources)
-        order[_ranked(self.shuffle.by_kind, self.groups, fields)] = self.sources
-        return order
+    def orders(self, seeds: Sequence[Any]) -> np.ndarray:
+        """A row a seed: for each location, the location whose rows it gets."""
+        rngs = [np.random.default_rng(seed) for seed in seeds]
+        fields = [self._fields(variable, rngs) for variable in range(len(self.covariances))]
+        return _handed_out(self.shuffle.by_kind, self.groups, fields, self.sources)
 
-    def _field(self, variable: int, rng: np.random.Generator) -> np.ndarray:
+    def _fields(self, variable: int, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         covariance = self.covariances[variable]
         if not self.runs:
-            return covariance.simulate(self.coordinates, rng)
-        runs = math.sqrt(covariance.nugget) * self.runs[variable].draw(int(rng.integers(2**63)))
-        return covariance._replace(nugget=0.0).simulate(self.coordinates, rng) + runs
+            return covariance.simulate_each(self.coordinates, rngs)
+        runs = np.array([self.runs[variable].draw(int(rng.integers(2**63))) for rng in rngs])
+        smooth = covariance._replace(nugget=0.0).simulate_each(self.coordinates, rngs)
+        return smooth + (math.sqrt(covariance.nugget) * runs).astype(smooth.dtype)
 
     def draw(self, seed: int) -> np.ndarray:
         """The sums in that order."""
-        return self.shuffle.sums.take(self.order(seed), axis=0)
+        return self.draws([seed]).sums(0)
+
+    def draws(self, seeds: Sequence[int]) -> Draws:
+        """Several at once, which is quicker."""
+        return Draws.side_by_side(self.shuffle.sums.take(self.orders(seeds).T, axis=0))
+
+    @property
+    def sums(self) -> np.ndarray:
+        """Those of the data."""
+        return self.shuffle.sums
 
 
 def _roughness(space: Space, scores: np.ndarray) -> float:
@@ -121,38 +133,61 @@ def _nested_groups(ends: np.ndarray, passes: int) -> tuple[np.ndarray, ...]:
     return tuple(groups)
 
 
-def _ranked(locations: np.ndarray, groups: Sequence[np.ndarray], values: Sequence[np.ndarray]) -> np.ndarray:
-    """The locations, sorted within the groups of each pass. The passes take the `values` in turns."""
-    keys = np.empty((len(values), len(locations)), np.int64)
+def _handed_out(
+    locations: np.ndarray, groups: Sequence[np.ndarray], values: Sequence[np.ndarray], items: np.ndarray
+) -> np.ndarray:
+    """For each data set, the item that each location gets by its rank.
+
+    The `locations` are sorted within the groups of each pass. The passes take the variables' `values` in
+    turns, which have a row for each data set.
+    """
+    bits = len(locations).bit_length()
+    keys = np.empty((len(values), *values[0].shape), np.uint32 if bits + _VALUE_BITS <= 32 else np.int64)
     for own, each in zip(keys, values, strict=True):
-        _sort_keys(each, own)
+        _sort_keys(each, bits, own)
     keys.sort()  # NumPy sorts whole numbers several times as fast as it finds an order
-    return _dealt(locations, tuple(groups), keys)
+    got, passes = np.empty(values[0].shape, np.int32), np.cumsum([0, *map(len, groups)])
+    _deal(locations, np.concatenate(groups), passes, keys, 2**bits - 1, items, got)
+    return got
 
 
-@jit
-def _sort_keys(values: np.ndarray, keys: np.ndarray) -> None:
-    """Put each location's number in its key's lowest bits, and its value above them."""
+@inlined
+def _sort_keys(values: np.ndarray, bits: int, keys: np.ndarray) -> None:
+    """Put each location's number in its key's lowest `bits`, and its value above them."""
     steps = 2**_VALUE_BITS
-    for location in range(len(keys)):
-        level = int((values[location] + _WIDEST_SCORE) * (steps / (2 * _WIDEST_SCORE)))
-        keys[location] = min(max(level, 0), steps - 1) << _INDEX_BITS | location
+    for row in range(len(keys)):
+        for location in range(keys.shape[1]):
+            level = int((values[row, location] + _WIDEST_SCORE) * (steps / (2 * _WIDEST_SCORE)))
+            keys[row, location] = min(max(level, 0), steps - 1) << bits | location
 
 
 @jit
-def _dealt(locations: np.ndarray, groups: tuple[np.ndarray, ...], keys: np.ndarray) -> np.ndarray:
-    """Each pass deals all locations to their groups in the order of one variable, which sorts each group."""
-    ranked = locations.astype(np.uint32)  # unsigned indices are faster
-    group_of = np.empty_like(ranked)
-    for turn, ends in enumerate(groups):
-        start, free = 0, np.empty(len(ends), np.uint32)
-        for group, end in enumerate(ends):
-            free[group] = start
-            for place in range(np.uint32(start), np.uint32(end)):
-                group_of[ranked[place]] = group
-            start = end
-        for key in keys[turn % len(keys)]:
-            location = np.uint32(key & (2**_INDEX_BITS - 1))
-            ranked[free[group_of[location]]] = location
-            free[group_of[location]] += 1
-    return ranked.view(np.int32)
+def _deal(
+    locations: np.ndarray,
+    ends: np.ndarray,
+    passes: np.ndarray,
+    keys: np.ndarray,
+    index_mask: int,
+    items: np.ndarray,
+    got: np.ndarray,
+) -> None:
+    """Each pass deals all locations to their groups in the order of one variable, which sorts each group.
+
+    The groups of pass p end at ``ends[passes[p]:passes[p + 1]]``.
+    """
+    group_of, free = np.empty(len(locations), np.uint32), np.empty(len(ends), np.uint32)
+    for row in range(len(got)):
+        ranked = locations.astype(np.uint32)  # unsigned indices are faster
+        for turn in range(len(passes) - 1):
+            start = 0
+            for group in range(passes[turn], passes[turn + 1]):
+                free[group] = start
+                for place in range(np.uint32(start), np.uint32(ends[group])):
+                    group_of[ranked[place]] = group
+                start = ends[group]
+            for key in keys[turn % len(keys), row]:
+                location = np.uint32(key & index_mask)
+                ranked[free[group_of[location]]] = location
+                free[group_of[location]] += 1
+        for place in range(len(ranked)):
+            got[row, ranked[place]] = items[place]

@@ -9,6 +9,7 @@ from scipy.optimize import nnls
 from scipy.special import factorial, ndtr, ndtri
 from scipy.stats import rankdata
 
+from ..core.compiled import inlined
 from ..core.recent import Recent, fingerprint
 from ..space.space import Space
 from .fields import Covariance, correlations, flattened
@@ -83,8 +84,10 @@ class Variography:
         ordered = np.sort(scores[known])
         if not len(known) or ordered[0] == ordered[-1]:
             return _WHITE_NOISE
-        usable = ~np.isnan(scores[self._pairs[0]] + scores[self._pairs[1]])
-        first, second, octaves, bins = (each[usable] for each in self._pairs)
+        first, second, octaves, bins = self._pairs
+        if len(known) < len(scores):
+            usable = ~np.isnan(scores.take(first) + scores.take(second))
+            first, second, octaves, bins = (each[usable] for each in self._pairs)
         full = np.bincount(bins) >= _FEWEST_PAIRS
         if full.sum() < 3:
             return _WHITE_NOISE
@@ -92,9 +95,9 @@ class Variography:
         lags = 2 ** (np.bincount(bins, octaves)[full] / pairs)
 
         def variogram(values: np.ndarray) -> np.ndarray:
-            return np.bincount(bins, (values[first] - values[second]) ** 2)[full] / (
-                2 * pairs * ordered.var()
-            )
+            totals = np.zeros(len(full))
+            _add_squared_differences(values, first, second, bins, totals)
+            return totals[full] / (2 * pairs * ordered.var())
 
         observed, rng = variogram(scores), np.random.default_rng(0)
         target = _latent_semivariances(observed, ordered)
@@ -121,6 +124,16 @@ class Variography:
             return _WHITE_NOISE
         variances /= variances.sum()
         return Covariance(variances[0], spacings[variances[1:] > 0], variances[1:][variances[1:] > 0])
+
+
+@inlined
+def _add_squared_differences(
+    values: np.ndarray, first: np.ndarray, second: np.ndarray, bins: np.ndarray, totals: np.ndarray
+) -> None:
+    for pair in range(len(bins)):
+        totals[np.uint32(bins[pair])] += (
+            values[np.uint32(first[pair])] - values[np.uint32(second[pair])]
+        ) ** 2
 
 
 def _latent_semivariances(observed: np.ndarray, ordered: np.ndarray) -> np.ndarray:

@@ -25,8 +25,15 @@ class Draws(NamedTuple):
         whole_rows = [
             np.ascontiguousarray(sums).view(f"V{sums[0].nbytes}") for sums in each
         ]  # quicker to copy
-        rows = np.hstack(whole_rows).view(each[0].dtype).reshape(-1, each[0].shape[1])
-        return cls(rows, np.arange(0, len(rows), len(each), dtype=np.int32), len(each))
+        return cls.side_by_side(
+            np.hstack(whole_rows).view(each[0].dtype).reshape(len(each[0]), len(each), -1)
+        )
+
+    @classmethod
+    def side_by_side(cls, sums: np.ndarray) -> "Draws":
+        """From sums of the shape (locations, data sets, statistics)."""
+        rows, size = np.ascontiguousarray(sums).reshape(-1, sums.shape[2]), sums.shape[1]
+        return cls(rows, np.arange(0, len(rows), size, dtype=np.int32), size)
 
     def part(self, first: int, end: int) -> "Draws":
         """The draws from `first` up to `end`."""

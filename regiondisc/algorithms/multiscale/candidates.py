@@ -42,7 +42,9 @@ class Candidates:
         """The largest reward by draw, side, kind of candidate and scale."""
         numbers = len(self.stack.sizes) * draws.rows.shape[1]
         at_once, maxima = min(draws.size, 2 ** int(np.log2(max(1, _ROOM // numbers)))), []
-        room = np.empty(at_once * numbers)  # new memory for each pass would be slow to touch
+        room = np.empty(
+            at_once * numbers, draws.rows.dtype
+        )  # new memory for each pass would be slow to touch
         for first in range(0, draws.size, at_once):
             progress(0)
             own = self.stack.pooled_draws(draws.part(first, min(first + at_once, draws.size)), room)
