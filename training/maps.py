@@ -74,7 +74,7 @@ def _from_level(field: Field, group: Group, ordinary: np.ndarray, evidence: Evid
     """The field, shifted and signed so that it is positive where the mean evidence is over its level."""
     values, (ratios, weights) = field(group.problem.space.locations.xy), evidence.at(group.problem.sums)
     sign = np.sign(values[group.locations].mean() - values[ordinary].mean())
-    excess = ratios - weights * (evidence.background + evidence.level * evidence.contrast)
+    excess = ratios - weights * evidence.at_level
     order = np.argsort(-sign * values)
     cut = values[order[np.cumsum(excess[order]).argmax()]]
     return lambda xy: sign * (field(xy) - cut)

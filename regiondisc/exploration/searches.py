@@ -62,7 +62,7 @@ def search_all(
             report(_in_order(done))
         this_round = progress.part(first / len(plan), end / len(plan))
         batches = [each.tolist() for each in np.array_split(range(first, end), min(end - first, _TASKS))]
-        # Drawing regions holds the interpreter's lock, and chance data hardly does. Mixed, they share the cores.
+        # Drawing regions holds Python's lock, and chance data hardly does. Mixed, they use every core.
         batches = [batches[each] for each in np.random.default_rng(0).permutation(len(batches))]
         answers = dict(run_tasks(_test_batch, (study, plan), batches, executor, this_round.part(0, 0.8)))
         for position, batch in enumerate(batches):
@@ -148,7 +148,7 @@ def _test_batch(shared: tuple[Study, Plan], batch: list[int], check: Progress) -
 
 
 def _test(study: Study, alike: Plan, searches: int, check: Progress) -> Iterator[Searched]:
-    """For some of so many `searches` that share their draws. Regions that will clearly pass are drawn at once."""
+    """For some of the `searches`, which share their draws. Regions that clearly pass are drawn at once."""
     every = [study.prepare(each.settings) for each in alike]
     all_maxima = _maxima(every, every[0].sampler, alike[0].settings, check)
     for candidate, prepared, maxima in zip(alike, every, all_maxima, strict=True):

@@ -137,7 +137,7 @@ class MonteCarloTest:
         done = self._done
         if len(done) < count:
             size = math.ceil((count - len(done)) / _TASKS)
-            size = math.ceil(size / BLOCK) * BLOCK if size > BLOCK / 4 else size
+            size = math.ceil(size / BLOCK) * BLOCK if size > BLOCK / 4 else BLOCK // 4
             cuts = [len(done), *range(len(done) - len(done) % size + size, count, size), count]
             batches = [range(first, end) for first, end in itertools.pairwise(cuts)]
             answers = dict(run_tasks(_draw_and_search, self._job, batches, executor, progress))

@@ -22,6 +22,7 @@ WHOLE = 0.7  # of a group's leads must have all members of its pattern, or they 
 HEMMED_IN = 0.4  # of their border: leads that share more with regions could only give scraps
 BACKGROUND = 0.75  # of the points: what covers more is the map's plain background
 _DRAWN_AT_ONCE = 4
+_SHARED_FROM = 8  # locations that count as one item of work, as a small map's drawings are mostly Python
 
 
 class Region(NamedTuple):
@@ -40,7 +41,7 @@ class Assembly:
         self.candidates, self.problem, self.refine = candidates, candidates.problem, refine
         self.null, self.alpha = null, alpha
         self.free = np.ones(self.problem.space.size, bool)
-        self.taken = ~self.free
+        self.held = np.zeros(len(self.free))  # the interestingness of each location's region
         self.points = self.problem.sums[:, POINTS].sum()
         self.regions: list[Region] = []
         self.backgrounds: dict[int, np.ndarray] = {}
@@ -69,11 +70,18 @@ class Assembly:
         waiting = (group for group in groups if not self._is_hemmed_in(group))
         while some := list(islice(waiting, _DRAWN_AT_ONCE)):
             jobs = [partial(self.refine, group, self.backgrounds[group.side]) for group in some]
-            yield from zip(some, at_once(jobs, len(self.free)), strict=True)
+            yield from zip(some, at_once(jobs, len(self.free) // _SHARED_FROM), strict=True)
+
+    def _stronger(self, group: Group) -> np.ndarray:
+        """A mask of the regions so far, but for those under half as interesting as the group's leads."""
+        return self.held > self._interestingness(group.locations, group.side) / 2
+
+    def _interestingness(self, locations: np.ndarray, side: int) -> float:
+        return self.problem.objective.interestingness(self.problem.total(locations)[None], side)[0]
 
     def _is_hemmed_in(self, group: Group) -> bool:
         beside = self.problem.space.graph.beside(group.locations)
-        return bool(self.taken[beside].sum() > HEMMED_IN * len(beside))
+        return bool(self._stronger(group)[beside].sum() > HEMMED_IN * len(beside))
 
     def _add_group(self, group: Group, drawing: Drawing | None, first: bool) -> None:
         """Add a group's regions. Its leads are then `spent`, except where a member of the pattern lacks."""
@@ -90,10 +98,10 @@ class Assembly:
                 return
             self._add_places(group, drawing)
         if first:
-            unused = [each.locations for each in group.leads if not self.taken[each.locations].any()]
+            unused = [each.locations for each in group.leads if not self.held[each.locations].any()]
             unused = [each for each in unused if spent[each].mean() > 0.5]
             for region in self._tested(unused, group.side, drawing):
-                self._add_narrowest(region, drawing)
+                self._add_narrowest(region, drawing, self._stronger(group))
         # With several members, what is left of a lead may hold another pattern.
         if len(self.problem.objective.members) < 2:
             self.free[spent] = False
@@ -116,13 +124,14 @@ class Assembly:
         inside = drawing.heights > 0
         touching = place[inside & np.isin(drawing.locations, group.locations, kind="table")]
         nodes_of = members(np.where(np.isin(place, touching), place, -1), place.max() + 1)
-        outlines = [outline(self.problem, drawing, nodes, self.taken) for nodes in nodes_of if len(nodes)]
+        stronger = self._stronger(group)
+        outlines = [outline(self.problem, drawing, nodes, stronger) for nodes in nodes_of if len(nodes)]
         for region in self._tested(outlines, group.side, drawing):
             self._add(region)
 
-    def _add_narrowest(self, lead: Region, drawing: Drawing | None) -> None:
+    def _add_narrowest(self, lead: Region, drawing: Drawing | None, stronger: np.ndarray) -> None:
         """A significant lead with no significant place: its places are widened until they pass together."""
-        wider = widened(self.problem, drawing, lead.locations, self.free, self.taken) if drawing else ()
+        wider = widened(self.problem, drawing, lead.locations, self.free, stronger) if drawing else ()
         for each in wider:
             if passed := self._tested([each], lead.core.side, drawing):
                 self._add(passed[0])
@@ -145,4 +154,5 @@ class Assembly:
 
     def _add(self, region: Region) -> None:
         self.regions.append(region)
-        self.free[region.locations], self.taken[region.locations] = False, True
+        self.free[region.locations] = False
+        self.held[region.locations] = self._interestingness(region.locations, region.core.side)

@@ -10,6 +10,7 @@ from ..base import renumbered
 from .candidates import Candidates
 from .level_sets import LEVEL_SETS, WINDOWS, Trees, choose
 
+SEVERAL = 0.75  # the power of a level set's gain: under 1, it favours several sets over one that holds them
 MOST_WINDOWS = 32  # taken as leads in one pass; each costs a pass over all locations
 
 
@@ -26,7 +27,7 @@ def leads(candidates: Candidates, null: NullDistribution, alpha: float, free: np
 
     A side has leads only if its best candidates are significant together. A candidate is promising from half
     the score that would be significant by itself, or half the best score if that is less. Its gain is its
-    reward less its stratum's null median.
+    reward less its stratum's null median. The scale whose level sets gain most together comes first.
     """
     stack, ranked, windows = candidates.stack, [], {}
     levels = stack.level_of(np.arange(len(stack.sizes)))
@@ -39,12 +40,15 @@ def leads(candidates: Candidates, null: NullDistribution, alpha: float, free: np
         scores = np.where(trees.rewards > 0, gains / null.spread[side].take(levels, axis=1), -np.inf)
         enough = min(null.critical_strength(alpha), scores.max())
         promising = (trees.rewards > 0) & (scores >= enough - abs(enough) / 2)
-        gains = np.maximum(gains, trees.rewards / 1e6)[LEVEL_SETS] * promising[LEVEL_SETS]
+        gains = np.maximum(gains, trees.rewards / 1e6)[LEVEL_SETS] ** SEVERAL * promising[LEVEL_SETS]
         chosen = _level_sets(candidates, trees, gains, free)
-        ranked += [(gains[node], Lead(each, side, scales[node])) for node, each in chosen.items()]
+        of_scale = np.bincount(levels[list(chosen)], gains[list(chosen)], len(candidates.scales))[levels]
+        ranked += [
+            ((of_scale[node], gains[node]), Lead(each, side, scales[node])) for node, each in chosen.items()
+        ]
         windows[side] = np.where(promising[WINDOWS], scores[WINDOWS], -np.inf)
     found, left = [], free.copy()
-    for _, lead in sorted(ranked, key=lambda each: -each[0]):
+    for _, lead in sorted(ranked, key=lambda each: each[0], reverse=True):
         if left[lead.locations].all():
             found.append(lead)
             left[lead.locations] = False

@@ -85,6 +85,11 @@ class Evidence(NamedTuple):
             else None
         )
 
+    @property
+    def at_level(self) -> float:
+        """The mean ratio at the `level`, for a weight of 1."""
+        return self.background + self.level * self.contrast
+
     def at(self, sums: np.ndarray, blank: Any = False) -> tuple[np.ndarray, np.ndarray]:
         """The log-likelihood ratios and weights of rows of sums. Those marked `blank` count as background."""
         rows = _per_point(sums)

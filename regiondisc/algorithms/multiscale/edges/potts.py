@@ -93,8 +93,7 @@ class Field:
     def log_odds(self, evidence: Evidence, rough: bool = False, blank: Any = False) -> np.ndarray:
         """Each location's log odds of lying in a region. A `rough` estimate smooths less."""
         ratios, weights = evidence.at(self._sums, blank)
-        at_level = evidence.background + evidence.level * evidence.contrast
-        own = (ratios - LEVEL_SHARE * weights * at_level).astype(np.float32)
+        own = (ratios - LEVEL_SHARE * weights * evidence.at_level).astype(np.float32)
         steps = min(math.ceil(_NATS * (_ROUGH if rough else 1) / evidence.contrast), _MOST_STEPS)
         odds = self.averaged(own, steps) * np.float32(2 * COUPLING / evidence.contrast)
         for _ in range(_SWEEPS):

@@ -70,7 +70,7 @@ class Window:
     def inputs(self, evidence: Evidence, blank: Any = False) -> tuple[np.ndarray, np.ndarray]:
         """What the network reads: an image of `CHANNELS`, and `FEATURES` for each location."""
         ratios, weights = evidence.at(self.sums, blank)
-        at_level = evidence.background + evidence.level * evidence.contrast
+        at_level = evidence.at_level
         total, weight = self._to_pixels @ ratios, self._to_pixels @ weights
         possible = weight * evidence.contrast
         tone = 1 / np.sqrt(1 + (possible / 4) ** 2)  # crowded pixels show their mean, not their sum

@@ -50,10 +50,8 @@ def draw_by_network(group: Group, background: np.ndarray) -> Drawing | None:
     if evidence is None:
         return None
     window, edge = group.window(evidence.contrast), EVEN - (beta - 1)
-    odds, ground = network.log_odds(window, evidence)
-    lacking = lacking_members(group, background, evidence.level, window.locations, window.graph, odds > edge)
-    if (lacking >= 0).any():
-        odds, ground = network.log_odds(window, evidence, blank=lacking >= 0)
+    lacking = lacking_members(group, background, evidence, window.locations, window.graph)
+    odds, ground = network.log_odds(window, evidence, blank=lacking >= 0)
     places = separate_places(window, evidence.at(window.sums)[0], odds > edge, ground, beta)
     return Drawing(window.locations, window.graph, odds - edge, places, np.where(odds > edge, -1, lacking))
 
@@ -82,7 +80,7 @@ def draw_on_graph(group: Group, background: np.ndarray) -> Drawing | None:
         field.fit_shape(inside)
         group, evidence, odds = drawn, better, field.log_odds(better)
     edge = EVEN - (beta - 1)
-    lacking = lacking_members(group, background, evidence.level, locations, graph, odds > edge)
+    lacking = lacking_members(group, background, evidence, locations, graph)
     if (lacking >= 0).any():
         odds = field.log_odds(evidence, blank=lacking >= 0)
     ground = field.averaged(odds - edge, 1) + JOIN_PER_BETA * (beta - 1)
