@@ -49,7 +49,8 @@ _WATCH = """([text, anew]) => {
             return answer;
         } finally { fetching--; }
     };
-    const ready = () => renewed && !fetching && sentence()?.textContent.includes(text);
+    const map = () => document.querySelector('.st-key-map[data-stale="false"]');
+    const ready = () => renewed && !fetching && map() && sentence()?.textContent.includes(text);
     const frame = () => new Promise(requestAnimationFrame);
     window.timed = (async () => {
         do {

@@ -28,9 +28,6 @@ except InputError as error:
 result = result and annotated_result(result)
 selected = ranking.selected(result)
 
-with on_map:
-    map_view.show(layer, result, selected)
-
 if result is not None:
     with found:
         ranking.show_ranking(result, provisional)
@@ -43,3 +40,6 @@ if result is not None:
         allow_for.show_comparison(result)
     if selected is not None:
         region.show_details(result, selected)
+
+with on_map:  # last, so that the browser draws the tables while the outlines are worked out
+    map_view.show(layer, result, selected)

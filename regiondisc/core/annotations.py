@@ -10,7 +10,7 @@ import geopandas as gpd
 class Annotations:
     """Names, layers to draw and districts. `display.places.annotations.annotated` explains each.
 
-    Regions that are not `located` get no names from where they lie, which a first, quick map can do without.
+    A `rough` result is drawn sooner, for a first look: without place names, and with less detail.
     """
 
     name_by: str | None = None
@@ -19,4 +19,4 @@ class Annotations:
     overlay_by: str | None = None
     districts: str | gpd.GeoDataFrame | None = None
     district_column: str | None = None
-    located: bool = True
+    rough: bool = False

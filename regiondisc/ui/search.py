@@ -76,7 +76,7 @@ def _start() -> None:
 
     def work(job: jobs.Job) -> Result:
         def show(result: Result) -> None:
-            job.publish(dataclasses.replace(result, annotations=Annotations(located=False)))
+            job.publish(dataclasses.replace(result, annotations=Annotations(rough=True)))
             time.sleep(DRAWING)
 
         if quick := _provisional_settings(study, settings):

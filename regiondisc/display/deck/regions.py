@@ -65,7 +65,8 @@ def region_box(place: Placed, result: Ranking, region: int) -> np.ndarray:
 
 def _draw(place: Placed, result: Ranking, coloured: bool, patterns: Sequence[str]) -> _Drawn:
     regions, colouring = result.regions, region_colouring(result, patterns)
-    shapes = drawable(place, result.footprints)
+    rough = result.annotations.rough
+    shapes = drawable(place, result.footprints, rough)
     colours = colouring.rgb[colouring.codes].tolist() if coloured else [rgb(OTHER)] * len(regions)
     names, faint, verdicts = region_numbers(result), doubtful(result), overlap_verdicts(result)
     titles = [*region_titles(result, MOST_NUMBERS), *(f"Region {each}" for each in names[MOST_NUMBERS:])]
@@ -88,7 +89,7 @@ def _draw(place: Placed, result: Ranking, coloured: bool, patterns: Sequence[str
             text = f"({names[each]})" if failed else str(names[each])
             numbers.append(target | number(place, shapes[each], text, [*colour, line]))
     return _Drawn(
-        shapes, features(shapes, fills), features(drawable(place, regions.geometry), lines), numbers
+        shapes, features(shapes, fills), features(drawable(place, regions.geometry, rough), lines), numbers
     )
 
 

@@ -154,8 +154,8 @@ def click_target(region: int, tip: str) -> dict[str, Any]:
     return {"region": region, "tip": _literal(tip)}
 
 
-def drawable(place: Placed, shapes: gpd.GeoSeries) -> np.ndarray:
-    """The shapes on the canvas, without detail far below a pixel of the whole map.
+def drawable(place: Placed, shapes: gpd.GeoSeries, rough: bool = False) -> np.ndarray:
+    """The shapes on the canvas, without detail far below a pixel of the whole map; if `rough`, below one.
 
     Few shapes keep more: what shows when each one fills the map. Every corner adds to the time of a frame.
     """
@@ -166,6 +166,7 @@ def drawable(place: Placed, shapes: gpd.GeoSeries) -> np.ndarray:
     if shapely.get_num_coordinates(placed).sum() < _FEW_VERTICES:
         west, south, east, north = shapely.bounds(placed).T
         tolerance = np.fmin(tolerance, np.maximum(east - west, north - south) / 600)
+    tolerance = tolerance * (8 if rough else 1)
     least = np.min(tolerance, where=tolerance > 0, initial=1)
     return shapely.transform(
         shapely.simplify(placed, tolerance), lambda xy: xy.round(1 - int(np.floor(np.log10(least))))

@@ -43,7 +43,7 @@ def region_title(result: Ranking, label: Hashable) -> str:
 
 def found_names(result: Ranking, count: int) -> list[str]:
     """Where the best regions are, whatever the user has called them. Each is worked out once."""
-    if not result.annotations.located:
+    if result.annotations.rough:
         return [""] * len(result.rows[:count])
     name_by = result.annotations.name_by
     known: list[str] = memo(result.regions, "names", list, name_by)

@@ -39,7 +39,8 @@ def varying_members(
         raise InputError(" ".join([*problems, rule, "Add classes, or choose other cuts."]))
     for problem in problems:
         notify(f"{problem} It is left out.")
-    blind = [each for each in members if each.cls not in (*needed, *named) and _is_blind(points, each.cls)]
+    censored = [each for each in members if _is_blind(points, each.cls)]
+    blind = [each for each in censored if each.cls not in (*needed, *named)]
     if blind and len(members) - len(blind) >= at_least:
         members = [each for each in members if each not in blind]
         notify(
@@ -48,7 +49,7 @@ def varying_members(
             "such as above its limit."
         )
     for member in members:
-        _report_censoring(points, member)
+        _report_censoring(points, member, member in censored)
     return members
 
 
@@ -84,7 +85,7 @@ def _is_blind(points: pd.DataFrame, cls: Class) -> bool:
     return cls.test in ("high", "low") and columns.mostly_censored(points, cls.column)
 
 
-def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
+def _report_censoring(points: pd.DataFrame, member: Membership, is_blind: bool) -> None:
     name = member.cls.column
     if columns.qualifier_name(name) not in points.columns:
         return
@@ -97,7 +98,7 @@ def _report_censoring(points: pd.DataFrame, member: Membership) -> None:
         )
     if unknown := int(points[name].notna().sum()) - member.known:
         notify(f"{unknown:,} {undecided} They count as missing for that class.")
-    if _is_blind(points, member.cls):
+    if is_blind:
         notify(
             f"Most values of {name!r} lie under its highest detection limit, "
             f"so {member.cls.name!r} means {member.rule}."

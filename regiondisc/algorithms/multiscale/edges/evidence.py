@@ -98,7 +98,8 @@ class Evidence(NamedTuple):
 
 
 def _per_point(sums: np.ndarray) -> np.ndarray:
-    return sums / sums[:, [POINTS]]
+    points = sums[:, POINTS]
+    return sums if (points == 1).all() else sums / points[:, None]
 
 
 def _ratios(rows: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
