@@ -10,7 +10,6 @@ from ..base import renumbered
 from .candidates import Candidates
 from .level_sets import LEVEL_SETS, WINDOWS, Trees, choose
 
-SEVERAL = 0.75  # the power of a level set's gain: under 1, it favours several sets over one that holds them
 MOST_WINDOWS = 32  # taken as leads in one pass; each costs a pass over all locations
 
 
@@ -40,7 +39,7 @@ def leads(candidates: Candidates, null: NullDistribution, alpha: float, free: np
         scores = np.where(trees.rewards > 0, gains / null.spread[side].take(levels, axis=1), -np.inf)
         enough = min(null.critical_strength(alpha), scores.max())
         promising = (trees.rewards > 0) & (scores >= enough - abs(enough) / 2)
-        gains = np.maximum(gains, trees.rewards / 1e6)[LEVEL_SETS] ** SEVERAL * promising[LEVEL_SETS]
+        gains = np.maximum(gains, trees.rewards / 1e6)[LEVEL_SETS] * promising[LEVEL_SETS]
         chosen = _level_sets(candidates, trees, gains, free)
         of_scale = np.bincount(levels[list(chosen)], gains[list(chosen)], len(candidates.scales))[levels]
         ranked += [
