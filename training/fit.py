@@ -62,6 +62,13 @@ class Model:
         errors = functional.binary_cross_entropy_with_logits(answer[:, -1], ground, weight, reduction="none")
         return (of_points + 0.4 * errors.sum((1, 2)) / (weight.sum((1, 2)) + 1)).mean()
 
+    def load(self, path: Path) -> None:
+        """The reverse of `save`."""
+        with np.load(path) as stored, torch.no_grad():
+            for name, values in stored.items():
+                self.kernels[name].copy_(torch.from_numpy(values[:-1].T))
+                self.biases[name].copy_(torch.from_numpy(values[-1]))
+
     def save(self, path: Path) -> None:
         """Write the weights as `network` reads them."""
         stacked = {name: torch.vstack([kernel.T, self.biases[name]]) for name, kernel in self.kernels.items()}
@@ -98,16 +105,23 @@ def main() -> Model:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=30_000)
     parser.add_argument("--out", type=Path, default=network.WEIGHTS)
+    parser.add_argument("--go-on", action="store_true", help="from the present weights, at half the pace")
     options = parser.parse_args()
     torch.manual_seed(0)
     files, model = sorted(options.folder.glob("*.pickle")), Model()
+    if options.go_on:
+        model.load(network.WEIGHTS)
+    pace = 0.5 if options.go_on else 1
     held = files[::HELD_OUT]
     stream = batches(load(sorted(set(files) - set(held))), np.random.default_rng(0))
     checks = batches(load(held), np.random.default_rng(1))
     check = [next(checks) for _ in range(60)]
     inner = [kernel for name, kernel in model.kernels.items() if name not in ("in", "out")]
     outer = [model.kernels["in"], model.kernels["out"], *model.biases.values()]
-    optimisers = torch.optim.Muon(inner, 0.003, weight_decay=0.03), torch.optim.Adam(outer, 0.002)
+    optimisers = (
+        torch.optim.Muon(inner, 0.003 * pace, weight_decay=0.03),
+        torch.optim.Adam(outer, 0.002 * pace),
+    )
     rates = [
         torch.optim.lr_scheduler.LambdaLR(each, lambda step: min((step + 1) / 100, 1 - step / options.steps))
         for each in optimisers

@@ -1,6 +1,6 @@
 """Simulate maps, search them, and save what the network would read, with the truth.
 
-``python -m training.maps FOLDER [--surveys 3300]``
+``python -m training.maps FOLDER [--surveys 3300] [--first 0]``
 """
 
 import argparse
@@ -144,10 +144,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--surveys", type=int, default=3300)
+    parser.add_argument("--first", type=int, default=0, help="the seed of the first survey")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor() as pool:
-        list(pool.map(partial(_save, options.folder), range(options.surveys)))
+        list(pool.map(partial(_save, options.folder), range(options.first, options.first + options.surveys)))
 
 
 if __name__ == "__main__":

@@ -181,7 +181,7 @@ def test_explore_finds_the_planted_columns(command):
 
 
 def test_explore_may_find_nothing(command):
-    status, out, _ = command("explore wells.csv --column Mn --permutations 19 --out findings.csv")
+    status, out, _ = command("explore wells.csv --column Mn --alpha 0.01 --out findings.csv")
     assert status == 0 and "Nothing stands out" in out and pd.read_csv("findings.csv").empty
 
 

@@ -68,7 +68,7 @@ def test_the_methods_say_what_was_done_and_no_more():
         "β = 1.2",
         "seed 7",
         "on 39 random",
-        "possible is 0.025",
+        "such share is 0.025",
         "p ≤ 0.1",
         "no cause",
     ]

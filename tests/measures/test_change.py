@@ -34,7 +34,7 @@ def test_the_score_is_the_mean_of_the_sites_standardised_changes():
 @pytest.mark.parametrize(("revisited", "sizes"), [(True, (600, 600)), (False, (500, 1500))])
 def test_it_finds_the_rise_and_not_the_patch_that_was_high_before(revisited, sizes):
     points, truth = surveys(0, revisited, sizes=sizes)
-    result = rd.discover(points, rd.Change("value"), permutations=19)
+    result = rd.discover(points, rd.Change("value"), alpha=0.01, permutations=99)
     assert result.regions["pattern"].tolist() == ["value rose"] and f1(result.labels == 0, truth) > 0.85
     assert "(year < 2020) and the later one (year ≥ 2020)" in result.sentence(0)
 

@@ -1,1 +1,1 @@
-"""Edge refinement: from a significant core to the outline of its region."""
+"""Edge refinement: from some leads to the outlines of their regions."""

@@ -7,6 +7,8 @@ from .evidence import Evidence
 from .groups import Group
 from .potts import Field
 
+LENIENCE = 0.3  # a member's level is this much under the pattern's, since it has less evidence
+
 
 def lacking_members(
     group: Group, background: np.ndarray, whole: Evidence, locations: np.ndarray, graph: Graph
@@ -28,6 +30,6 @@ def lacking_members(
     field, lowest = Field(problem, locations[nodes], graph.among(nodes)), np.zeros(len(nodes))
     for member in members:
         if evidence := group.evidence(gradient * (np.arange(len(gradient)) == member), background):
-            odds = field.log_odds(evidence._replace(level=whole.level))
+            odds = field.log_odds(evidence._replace(level=whole.level - LENIENCE))
             lacking[nodes[odds < lowest]], lowest = member, np.minimum(odds, lowest)
     return lacking
