@@ -23,7 +23,7 @@ HOT = "discover wells.csv --measure hotspot --class 'As>50' --permutations 19"
 @pytest.fixture(autouse=True)
 def wells(tmp_path, monkeypatch):
     """wells.csv in the working folder: As is high in the planted disc, and one row has no location."""
-    points, noise = cases.found().points, np.random.default_rng(0).random((2, 600))
+    points, noise = cases.found().points, np.random.default_rng(1).random((2, 600))
     table = points.get_coordinates().set_axis(["lon", "lat"], axis=1)
     table = table.assign(As=np.where(points["a"], 60, 1) + 30 * noise[0], Mn=noise[1], b=points["b"])
     table.loc[0, "lon"] = np.nan
@@ -181,7 +181,7 @@ def test_explore_finds_the_planted_columns(command):
 
 
 def test_explore_may_find_nothing(command):
-    status, out, _ = command("explore wells.csv --column Mn --alpha 0.01 --out findings.csv")
+    status, out, _ = command("explore wells.csv --column Mn --permutations 19 --out findings.csv")
     assert status == 0 and "Nothing stands out" in out and pd.read_csv("findings.csv").empty
 
 
