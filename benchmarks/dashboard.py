@@ -146,10 +146,10 @@ def sliders(browser: Any, folder: Path) -> Iterator[Row]:
 
     with visit(browser, folder) as (visitor, _):
         visitor.open()
-        yield "Slider to new regions, Kola soils", moves(2)
+        yield "Slider to new regions, Kola soils", moves(4)
         if DS801.exists():
             open_ds801(visitor)
-            yield "Slider to new regions, DS801 soils with 8 classes", moves(2)
+            yield "Slider to new regions, DS801 soils with 8 classes", moves(4)
         visitor.open("data").upload(planted(100_000, folder)).go("Discover")
         yield "Slider to new regions, 100,000 points", moves(1)
 

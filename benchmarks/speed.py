@@ -82,7 +82,7 @@ def against_baseline(size: int) -> dict[str, str]:
 
     runs: dict[str, Callable[[Any], Any]] = {
         "99 shuffles": lambda points: rd.discover(points, measure, permutations=99),
-        "999 shuffles, the default": lambda points: rd.discover(points, measure),
+        "399 shuffles, the default": lambda points: rd.discover(points, measure),
         "Gi* on cKDTree": lambda points: gi(points, 1),
         "Gi* on cKDTree, workers=-1": lambda points: gi(points, -1),
     }

@@ -1,6 +1,6 @@
 """How the time of each feature grows with the data: ``python -m benchmarks.width [--rows N] [WORD ...]``.
 
-Each task runs on N rows and on ten times as many, which should take at most `MOST_GROWTH` times the CPU time.
+Each task runs on N rows and on ten times as many, which should take at most `MOST_GROWTH` times as long.
 Searches start from a fresh table, and make 99 draws. Words choose the tasks whose names hold them.
 """
 
@@ -27,6 +27,7 @@ from . import depth, districts_and_grids, swarms
 from .exports import cpu_seconds
 
 MOST_GROWTH = 13
+SETTLE = 0.2  # seconds for which the threads of linear algebra go on spinning after a task's set-up
 SHORT = 0.3  # CPU seconds under which the best of three runs is taken
 HIGH_A = rd.Hotspot(rd.high("a"), r_cold=0)
 search = partial(rd.discover, permutations=99)
@@ -171,6 +172,7 @@ def timed(task: Callable[[Data], Work], data: Data) -> tuple[float, float]:
     while not runs or (len(runs) < 3 and min(runs)[0] < SHORT):
         work = task(data)
         gc.freeze()  # or one pass of the garbage collector over the libraries outweighs a short task
+        time.sleep(SETTLE)
         cpu, wall = cpu_seconds(), time.perf_counter()
         work()
         runs.append((cpu_seconds() - cpu, time.perf_counter() - wall))
@@ -189,9 +191,12 @@ def main() -> None:
             if not given.words or any(word.lower() in name.lower() for word in given.words):
                 task(small)()  # compiles, and loads what it needs
                 times = timed(task, small), timed(task, large)
-                growth, cells = times[1][0] / times[0][0], (f"{wall:.2f} ({cpu:.2f})" for cpu, wall in times)
-                flag = f" **over {MOST_GROWTH}**" if growth > MOST_GROWTH else ""
-                print(f"| {name} | {' | '.join(cells)} | {growth:.1f}{flag} |", flush=True)
+                (by_cpu, by_wall), cells = (
+                    np.divide(times[1], times[0]),
+                    (f"{w:.2f} ({c:.2f})" for c, w in times),
+                )
+                flag = f" **over {MOST_GROWTH}**" if max(by_cpu, by_wall) > MOST_GROWTH else ""
+                print(f"| {name} | {' | '.join(cells)} | {by_wall:.1f} ({by_cpu:.1f}){flag} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from ..space.draws import Draws
 from ..space.shuffle import Sampler, Shuffle
 
 BLOCK = 16  # shuffles that are made together
-_STACKED_SUMS = 2**22  # other draws are searched together while they hold no more numbers than this
+_STACKED_SUMS = 2**21  # other draws are searched together while they hold no more numbers than this
 
 
 @runtime_checkable

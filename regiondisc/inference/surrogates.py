@@ -119,7 +119,7 @@ def _unexplained(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     both = ~np.isnan(first + second)
     if both.sum() < 2 or not np.ptp(first[both]):
         return second
-    return second - first * np.cov(first[both], second[both])[0, 1] / first[both].var(ddof=1)
+    return second - first * np.mean((first[both] - first[both].mean()) * second[both]) / first[both].var()
 
 
 def _nested_groups(ends: np.ndarray, passes: int) -> tuple[np.ndarray, ...]:

@@ -13,7 +13,7 @@ from .level_sets import Trees
 from .stack import Stack
 
 WINDOW = 8  # about how many cells a cell and its neighbours make
-_ROOM = 2**22  # numbers in the pooled sums of the draws that are searched in one pass
+_ROOM = 2**21  # numbers in the pooled sums of the draws that are searched in one pass
 
 
 class Candidates:

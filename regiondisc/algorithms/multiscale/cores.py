@@ -44,7 +44,7 @@ def significant_cores(
     sums = problem.sums.take(nearby, axis=0)
     trees = candidates.trees(stack, sums, [side])[side]
     cells = trees.order[owner[trees.order] >= 0]
-    own, windows = stack.pooled(sums * (labels >= 0)[:, None])
+    own, windows = stack.only(labels >= 0).pooled(sums)
     within = np.concatenate([windows[cells], level_sets.totals(trees, own)[cells]])
     rewards = np.minimum(trees.rewards[:, cells], problem.objective.rewards(within, side).reshape(2, -1))
 

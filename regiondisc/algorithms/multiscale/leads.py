@@ -31,7 +31,7 @@ def leads(candidates: Candidates, null: NullDistribution, alpha: float, free: np
     stack, ranked, windows = candidates.stack, [], {}
     levels = stack.level_of(np.arange(len(stack.sizes)))
     scales = candidates.scales[levels]
-    for side, trees in candidates.trees(stack, candidates.problem.sums * free[:, None]).items():
+    for side, trees in candidates.trees(stack.only(free), candidates.problem.sums).items():
         best = np.maximum.reduceat(trees.rewards, stack.firsts[:-1], axis=1)
         if null.p_values(candidates.on_side(best, side)) > alpha:
             continue

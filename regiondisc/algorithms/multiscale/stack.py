@@ -52,6 +52,10 @@ class Stack(NamedTuple):
         sizes, window_sizes = stack.pooled(np.ones((len(base), 1)))
         return stack._replace(sizes=sizes[:, 0], window_sizes=window_sizes[:, 0])
 
+    def only(self, counted: np.ndarray) -> "Stack":
+        """The same cells with the same sizes, whose sums leave out the locations that are not `counted`."""
+        return self._replace(base=np.where(counted, self.base, -1))
+
     def pooled(self, sums: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The sums of each cell, and of its window."""
         own = self.pooled_draws(Draws.single(sums))[:, 0]
@@ -64,12 +68,13 @@ class Stack(NamedTuple):
         cells, width = len(self.starts) - 1, draws.rows.shape[1]
         size = cells * draws.size * width
         own = (np.empty(size) if room is None else room[:size]).reshape(cells, -1)
-        own[:] = 0
-        _add_stretches(draws.rows.ravel(), draws.places, width, self.base, own)
-        for first, end in pairwise(self.firsts[:-1]):
-            _add_stretches(
-                own.ravel(), np.arange(first, end, dtype=np.int32), own.shape[1], self.parent[first:end], own
-            )
+        begun = np.zeros(cells, bool)
+        _add_stretches(draws.rows.ravel(), draws.places, width, self.base, begun, own)
+        own[: self.firsts[1]][~begun[: self.firsts[1]]] = 0
+        for first, end, above in zip(self.firsts, self.firsts[1:], self.firsts[2:], strict=False):
+            below = np.arange(first, end, dtype=np.int32)
+            _add_stretches(own.ravel(), below, own.shape[1], self.parent[first:end], begun, own)
+            own[end:above][~begun[end:above]] = 0
         return own.reshape(cells, -1, width)
 
     def window_sums(self, own: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
@@ -146,13 +151,24 @@ class Stack(NamedTuple):
 
 @inlined
 def _add_stretches(
-    values: np.ndarray, places: np.ndarray, step: int, labels: np.ndarray, totals: np.ndarray
+    values: np.ndarray,
+    places: np.ndarray,
+    step: int,
+    labels: np.ndarray,
+    begun: np.ndarray,
+    totals: np.ndarray,
 ) -> None:
+    """A label's first stretch overwrites its total, which spares a pass that sets them all to zero."""
     for each in range(len(labels)):
         if labels[each] >= 0:
             label, start = np.uint32(labels[each]), np.uint64(places[each]) * np.uint64(step)
-            for column in range(np.uint64(totals.shape[1])):
-                totals[label, column] += values[start + column]
+            if begun[label]:
+                for column in range(np.uint64(totals.shape[1])):
+                    totals[label, column] += values[start + column]
+            else:
+                begun[label] = True
+                for column in range(np.uint64(totals.shape[1])):
+                    totals[label, column] = values[start + column]
 
 
 @inlined

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyproj
 import shapely
+from scipy.spatial import cKDTree
 
 from ...errors import InputError
 from ...space.areas.antimeridian import WIDEST_EDGE, unwrapped
@@ -88,8 +89,14 @@ def containing(xy: np.ndarray, crs: Any, parts: np.ndarray, parts_crs: Any) -> t
         xy = np.column_stack([wrapped(xy[:, 0], -180), xy[:, 1]])
         shapes, polygons = _with_shifted_copies(shapes, polygons)
     located = np.flatnonzero(~np.isnan(xy).any(axis=1))
-    shape, point = shapely.STRtree(shapely.points(xy[located])).query(shapes, predicate="intersects")
-    return located[point], polygons[shape]
+    located, order = located[near_together(xy[located])], near_together(shapely.bounds(shapes)[:, :2])
+    shape, point = shapely.STRtree(shapely.points(xy[located])).query(shapes[order], predicate="intersects")
+    return located[point], polygons[order[shape]]
+
+
+def near_together(places: np.ndarray) -> np.ndarray:
+    """An order in which neighbours follow each other, and so find a tree's nodes in the processor's cache."""
+    return cKDTree(np.nan_to_num(places), leafsize=256, balanced_tree=False, compact_nodes=False).indices
 
 
 def wrapped(longitudes: np.ndarray, west: float) -> np.ndarray:

@@ -114,10 +114,6 @@ def _add_others(
                 continue
             for each in range(runs[node, 0], runs[node, 1]):
                 owner = feature[each]
-                if counted_for[owner] == row:
-                    continue
-                if _squared_distance(anchors, owner, place) <= limit:
+                if counted_for[owner] != row and foot(segments, each, place)[0] <= limit:
                     counted_for[owner] = row
-                elif foot(segments, each, place)[0] <= limit:
-                    counted_for[owner] = row
-                    counts[row] += 1
+                    counts[row] += not _squared_distance(anchors, owner, place) <= limit

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ....core.compiled import inlined, jit
+from ..placing import near_together
 
 LEAF = 8
 CHUNK = 50_000
@@ -63,10 +64,9 @@ def _halved(size: int) -> np.ndarray:
 
 
 def in_chunks(places: np.ndarray, work: Callable[[np.ndarray], None]) -> None:
-    """Hand threads the rows that have a place, neighbours together so that they find the tree in cache."""
+    """Hand threads the rows that have a place."""
     rows = np.flatnonzero(~np.isnan(places[:, 0]))
-    if len(rows) > CHUNK:
-        rows = rows[cKDTree(places[rows], leafsize=256, balanced_tree=False, compact_nodes=False).indices]
+    rows = rows[near_together(places[rows])]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(work, np.array_split(rows, 1 + len(rows) // CHUNK)))
 
