@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -108,6 +109,7 @@ def in_browser(journey: Journey, visitor: Dashboard, folder: Path) -> list[float
 
 
 def main(words: list[str]) -> None:
+    warnings.filterwarnings("ignore", "'crs' was not provided")  # the drill holes lie on a plain plane
     print(f"| Seconds | {' | '.join(COLUMNS)} |\n{'|---' * (1 + len(COLUMNS))}|")
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright, collect_notices():
         folder, browser = Path(name), start_chromium(playwright)
