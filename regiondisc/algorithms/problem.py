@@ -39,6 +39,10 @@ class Problem:
         """The sums of a set of locations."""
         return self.sums.take(locations, axis=0).sum(axis=0)
 
+    def interestingness(self, locations: np.ndarray, side: int) -> float:
+        """The score of a set of locations on one side of the measure."""
+        return float(self.objective.interestingness(self.total(locations)[None], side)[0])
+
     def reward(self, locations: np.ndarray, side: int) -> float:
         """The reward of a set of locations on one side of the measure."""
         return float(self.objective.rewards(self.total(locations)[None], side)[0])

@@ -112,13 +112,11 @@ class Metadata:
     def update(self, **fields: Unpack[_Fields]) -> None:
         """Set some fields, and keep the others."""
         for name, value in fields.items():
-            self._attrs[name] = (
-                _ByColumn(value)
-                if isinstance(value, dict)
-                else _Names(value)
-                if isinstance(value, list)
-                else value
-            )
+            if isinstance(value, dict):
+                value = _ByColumn(value)
+            elif isinstance(value, list):
+                value = _Names(value)
+            self._attrs[name] = value
 
     def to_dict(self) -> dict[str, Any]:
         """All fields as plain JSON values, which `update` takes back."""

@@ -78,7 +78,7 @@ def test_from_an_upload_to_a_region_s_table_and_the_downloads(dashboard, soils):
 
     dashboard.click("Other columns")
     assert f"Keep rock ≠ {HOSTILE}" in dashboard.text()
-    for view in ("Chart", "All regions"):
+    for view in ("Chart", "Regions and districts"):
         dashboard.click(view).page.get_by_test_id("stMain").get_by_text(HOSTILE[:8]).last.wait_for()
     assert not dashboard.page.locator("img[src*='example']").count()
 

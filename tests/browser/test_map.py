@@ -94,7 +94,7 @@ def test_a_region_is_zoomed_to_renamed_and_tabulated_over_the_users_districts(da
     assert sentence(dashboard.slide("Threshold", 1.1)).startswith(f"Region 1, {HOSTILE}.")
     assert not [url for url in fetched if "tile=" in url]
 
-    dashboard.reload().click("All regions").choose("Districts", "The layer units")
+    dashboard.reload().click("Regions and districts").choose("Districts", "The layer units")
     west = int((rd.sample("kola").to_crs(4326).geometry.x < 30).sum())
     rows = {row[0]: int(row[1]) for row in dashboard.table("view")[1:]}
     assert rows == {"West": west, HOSTILE: 606 - west}

@@ -23,7 +23,7 @@ from regiondisc.ui import past_runs, search, state
 from regiondisc.ui.project_bar import ProjectBar
 
 PAGES = Path(__file__).parents[2] / "pages"
-VIEWS = ("Table", "Chart", "Ranked patterns", "Other columns", "Points", "All regions")
+VIEWS = ("Table", "Chart", "Ranked patterns", "Other columns", "Points", "Regions and districts")
 SCRIPT = f"""
 import runpy
 import streamlit as st

@@ -74,10 +74,7 @@ class Assembly:
 
     def _stronger(self, group: Group) -> np.ndarray:
         """A mask of the regions so far, but for those under half as interesting as the group's leads."""
-        return self.held > self._interestingness(group.locations, group.side) / 2
-
-    def _interestingness(self, locations: np.ndarray, side: int) -> float:
-        return self.problem.objective.interestingness(self.problem.total(locations)[None], side)[0]
+        return self.held > self.problem.interestingness(group.locations, group.side) / 2
 
     def _is_hemmed_in(self, group: Group) -> bool:
         beside = self.problem.space.graph.beside(group.locations)
@@ -155,4 +152,4 @@ class Assembly:
     def _add(self, region: Region) -> None:
         self.regions.append(region)
         self.free[region.locations] = False
-        self.held[region.locations] = self._interestingness(region.locations, region.core.side)
+        self.held[region.locations] = self.problem.interestingness(region.locations, region.core.side)

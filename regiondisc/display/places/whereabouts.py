@@ -165,7 +165,7 @@ def _part_of(country: str, lonlat: np.ndarray) -> str:
         return f"in {name}"
     if np.hypot(*(centre := offsets.mean(axis=0))) > 0.3:
         return f"in the {_compass(*centre)} of {name}"
-    return f"in the middle of {name}" if np.abs(offsets).max() < 0.6 else f"across {name}"
+    return f"in the middle of {name}" if np.ptp(offsets, axis=0).max() < 1.2 else f"across {name}"
 
 
 def _areas_at(kind: str, lonlat: np.ndarray) -> np.ndarray:

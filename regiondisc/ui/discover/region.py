@@ -47,7 +47,7 @@ def show_details(result: Result, region: int) -> None:
         "Ranked patterns": _patterns,
         "Other columns": _contrasts,
         "Points": _points,
-        "All regions": _comparison,
+        "Regions and districts": _comparison,
     }
     if not result.measure.has_patterns:
         del views["Ranked patterns"]
