@@ -33,7 +33,8 @@ def headed(findings):
 
 def test_each_planted_area_is_one_place_even_inside_another(findings):
     assert headed(findings)[:3] == ["province", "basin", "deposit"] and findings["place"].max() <= 3
-    assert findings["place"][findings["headline"]].tolist()[:3] == [0, 1, 2] and len(findings) >= 7
+    assert findings["place"][findings["headline"]].tolist()[:3] == [0, 1, 2]
+    assert set(findings["columns"]) >= {("Al", "Na"), *((name,) for name in SHIFTS)}
     assert "low variance: Ca" not in set(findings["pattern"])  # that is only the ground outside the basin
     assert findings["evidence"].is_monotonic_decreasing
     summaries = findings.groupby("place")["place_summary"].first()
