@@ -1,6 +1,6 @@
 """The names, overlays and districts that a project keeps for each layer. Discover and Publish share them."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -129,7 +129,7 @@ def edit(layer: Layer) -> None:
         chosen.get("overlay", []),
         key=key,
         help="Your polygons or lines, such as geology, districts or faults. Add them on the Data page.",
-        on_change=lambda: keep(overlay=st.session_state[key]),
+        on_change=_if_changed(key, chosen.get("overlay", []), lambda value: keep(overlay=value)),
         placeholder="Choose layers" if layers else "Add a layer on Data",
     )
     if shown := [layers[name].data for name in chosen.get("overlay", [])]:
@@ -155,12 +155,26 @@ def edit_districts(layer: Layer) -> None:
         present[0] if present else None,
         key=key,
         help="A column of this layer, or a layer of polygons from the Data page.",
-        on_change=lambda: keep(**cleared | sources.get(st.session_state[key], {})),
+        on_change=_if_changed(
+            key,
+            list(sources)[present[0]] if present else None,
+            lambda value: keep(**cleared | sources.get(value, {})),
+        ),
         placeholder="Choose a column or a layer",
     )
     if (polygons := layers.get(chosen.get("district_layer", ""))) is not None:
         usual = memo(polygons, "name column", lambda: name_column(polygons))
         _choose("district_column", "Named by", columns.data_columns(polygons), str(usual or "their numbers"))
+
+
+def _if_changed(key: str, shown: Any, store: Callable[[Any], None]) -> Callable[[], None]:
+    """After an interrupted run a box can report the value it had, which must not undo a newer one."""
+
+    def callback() -> None:
+        if st.session_state[key] != shown:
+            store(st.session_state[key])
+
+    return callback
 
 
 def _has_polygons(layer: Layer) -> bool:
@@ -174,7 +188,7 @@ def _choose(name: str, label: str, choices: list[str], unset: str) -> None:
         choices,
         choices.index(value) if value in choices else None,
         key=key,
-        on_change=lambda: keep(**{name: st.session_state[key]}),
+        on_change=_if_changed(key, value if value in choices else None, lambda new: keep(**{name: new})),
         placeholder=unset,
     )
 
